@@ -1,0 +1,30 @@
+package event
+
+// Invocation is one program that a shell command would run, found by parsing and never by running it.
+// Wrappers are seen through: `cd a && sudo sh -c 'rm x'` yields rm, in a.
+type Invocation struct {
+	// Program is the base name of the program, or empty if it cannot be known.
+	Program string
+	// Args are the arguments after the program's name.
+	Args []Word
+	// Dir is the working folder.
+	Dir       Word
+	Redirects []Redirect
+	// Via lists the wrappers that start the program, outermost first.
+	Via []string
+}
+
+// Word is a value after quoting, variables, ~ and braces.
+type Word struct {
+	// Text is the value, with nothing in the place of the parts that are unknown.
+	Text string
+	// Unknown is set when part of the value is decided only at run time.
+	Unknown bool
+}
+
+// Redirect connects a file to an invocation.
+type Redirect struct {
+	// Op is the shell's operator, such as >, >> or <.
+	Op     string
+	Target Word
+}
