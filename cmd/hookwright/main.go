@@ -1,0 +1,58 @@
+// Hookwright vets, installs and watches the hooks of coding agents.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookwright-dev/hookwright/internal/text"
+)
+
+// errFailed ends a command that has reported its own failure, such as a gate that did not pass.
+var errFailed = errors.New("failed")
+
+var commands []func() *cobra.Command
+
+func register(command func() *cobra.Command) { commands = append(commands, command) }
+
+func main() { os.Exit(run()) }
+
+// run returns 0 for success, 1 for a failed check and 2 if the command could not do its work.
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal gets the default treatment, in case a command is slow to notice the first.
+	context.AfterFunc(ctx, stop)
+
+	err := newRootCommand().ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFailed):
+		return 1
+	}
+	fmt.Fprintln(os.Stderr, "hookwright:", text.PrintableLines(err.Error()))
+	return 2
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "hookwright",
+		Short:         "Vet, run, write and watch the hooks of coding agents",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	return root
+}

@@ -1,0 +1,48 @@
+package hook
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/session"
+	"github.com/hookwright-dev/hookwright/internal/text"
+)
+
+// limitAttempts keeps a handler from sending the agent back for ever. Codex and Gemini CLI set no limit,
+// and a tool call resets Claude Code's.
+func limitAttempts(ctx context.Context, h *Handler, e event.Event, o event.Outcome) event.Outcome {
+	if !host.EndsTurn(e.Base().Name) {
+		return o
+	}
+	memory, key := session.From(ctx, e), "attempts "+e.Base().AgentID+" "+h.Name
+	again := sentBack(e)
+	if !again && h.Attempts > 1 {
+		memory.Forget(key)
+	}
+	if !o.Decision.Stops() && o.Context == "" || !again {
+		return o
+	}
+	if h.Attempts > 1 {
+		// The counter starts at the second attempt. One that cannot be kept counts as spent.
+		if repeats, err := memory.AddOnce(e, key); err == nil && repeats < h.Attempts {
+			return o
+		}
+	}
+	if o.Decision.Stops() {
+		o = o.Merge(event.Outcome{Notice: fmt.Sprintf("%s still objects after %s: %s", h.Name, text.Count(max(1, h.Attempts), "attempt"), text.Cut(o.Reason, 500))})
+	}
+	o.Decision, o.Reason, o.Context = event.Pass, "", ""
+	return o
+}
+
+func sentBack(e event.Event) bool {
+	switch e := e.(type) {
+	case *event.Stop:
+		return e.StopHookActive
+	case *event.SubagentStop:
+		return e.StopHookActive
+	}
+	return false
+}

@@ -1,0 +1,43 @@
+package hook
+
+import (
+	"path"
+	"slices"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+// Matcher selects the events that a handler gets. It should be quick: it runs before the handler's clock starts.
+type Matcher func(event.Event) bool
+
+func (m Matcher) apply(h *Handler) {
+	if earlier := h.Match; earlier != nil {
+		h.Match = func(e event.Event) bool { return earlier(e) && m(e) }
+		return
+	}
+	h.Match = m
+}
+
+// Tools matches calls by Claude Code's tool name or by the calling host's own. A * stands for any text,
+// as in "mcp__github__*".
+func Tools(names ...string) Matcher {
+	return func(e event.Event) bool {
+		call := event.CallOf(e)
+		return call != nil && slices.ContainsFunc(names, func(name string) bool {
+			return named(name, call.ToolName) || named(name, call.NativeTool)
+		})
+	}
+}
+
+func named(pattern, tool string) bool {
+	matched, _ := path.Match(pattern, tool)
+	return matched || pattern == tool
+}
+
+// Kinds matches calls by what the tool does, whatever the host calls it.
+func Kinds(kinds ...event.ToolKind) Matcher {
+	return func(e event.Event) bool {
+		call := event.CallOf(e)
+		return call != nil && slices.Contains(kinds, call.Kind)
+	}
+}

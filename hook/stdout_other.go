@@ -1,0 +1,15 @@
+//go:build !unix
+
+package hook
+
+import (
+	"io"
+	"os"
+)
+
+// claimStdout keeps the real stdout for the reply and sends all other printing to stderr.
+func claimStdout() io.Writer {
+	reply := os.Stdout
+	os.Stdout = os.Stderr
+	return reply
+}

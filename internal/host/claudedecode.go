@@ -1,0 +1,53 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+type claudeCodec struct{}
+
+// calls is never sure: the other hosts set Claude Code's variables too, or inherit them.
+func (claudeCodec) calls([]byte, func(string) string) bool { return false }
+
+func (claudeCodec) decode(_ *Table, payload []byte, key string) (event.Event, error) {
+	e, err := decodeShaped(payload, event.Name(key))
+	if err != nil {
+		return nil, err
+	}
+	return e, summariseCalls(e)
+}
+
+// decodeShaped decodes a payload that has Claude Code's shape. A right guess at its name saves a pass.
+func decodeShaped(payload []byte, guess event.Name) (event.Event, error) {
+	if !bytes.HasPrefix(bytes.TrimSpace(payload), []byte("{")) {
+		return nil, errors.New("the payload is not a JSON object")
+	}
+	guess = cmp.Or(guess, event.Name(EventKeyIn(payload)))
+	e := event.New(guess)
+	if err := unmarshalLoosely(payload, e); err != nil {
+		return nil, err
+	}
+	if name := e.Base().Name; name != guess {
+		e = event.New(name)
+		return e, unmarshalLoosely(payload, e)
+	}
+	return e, nil
+}
+
+func summariseCalls(e event.Event) error {
+	cwd := e.Base().Cwd
+	if batch, ok := e.(*event.PostToolBatch); ok {
+		for i := range batch.ToolCalls {
+			// A batch also reports calls that the host refused for their bad arguments.
+			_ = summarise(&batch.ToolCalls[i].ToolCall, cwd)
+		}
+	}
+	if call := event.CallOf(e); call != nil {
+		return summarise(call, cwd)
+	}
+	return nil
+}

@@ -1,0 +1,43 @@
+package host
+
+import "time"
+
+// Scope says whom a settings file applies to.
+type Scope string
+
+// The scopes, from the weakest to the one whose duplicates win.
+const (
+	User    Scope = "user"
+	Project Scope = "project"
+	// Local is a project's file that stays out of version control.
+	Local  Scope = "local"
+	Plugin Scope = "plugin"
+)
+
+// Config describes a host's settings files.
+type Config struct {
+	Files []File
+	// HomeVar is the environment variable that moves HomeDir, the host's folder in the user's home.
+	HomeVar, HomeDir string
+	// TimeoutKey is the handler's field for its timeout, counted in TimeoutUnit.
+	TimeoutKey  string
+	TimeoutUnit time.Duration
+	// GroupKeys and HandlerKeys list the fields that the host reads.
+	GroupKeys, HandlerKeys []string
+	// HandlerTypes lists the values of a handler's type field.
+	HandlerTypes []string
+	// Shell runs command handlers.
+	Shell string
+}
+
+// File is a place where a host looks for hooks.
+type File struct {
+	Scope Scope
+	// Path is a slash-separated glob. It is relative to the host's home folder for the user scope, and to
+	// the project's or the plugin's root otherwise.
+	Path string
+	// FrontMatter is set if the hooks are in a Markdown file's YAML header.
+	FrontMatter bool
+	// Install marks the file of its scope that the installer writes.
+	Install bool
+}

@@ -1,0 +1,197 @@
+// Package host knows the coding agents. Each has one table of facts and one codec, which turns its
+// payloads into events and outcomes into its replies. No other package branches on the host.
+package host
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+// Table holds what is known about one host. Tables are static data and cost nothing at start-up.
+type Table struct {
+	ID    event.Host
+	Title string
+	// Version is the client that the facts were checked against.
+	Version string
+	// Program is the client's command.
+	Program string
+
+	Events []Event
+	Tools  []Tool
+	Config Config
+
+	// ProjectVar is the environment variable that names the project folder, if there is one.
+	ProjectVar string
+	// EnvFileVar names the file whose exports reach the session's shell commands, if there is one.
+	EnvFileVar string
+	// Env lists the variables that the host adds to a hook's environment.
+	Env []string
+	// ContextLimit is how many characters of context reach the model whole.
+	ContextLimit int
+	// Timeout applies to a command hook that sets none, unless the event has its own.
+	Timeout time.Duration
+
+	codec codec
+}
+
+// Event holds a host's facts about one event.
+type Event struct {
+	Name event.Name
+	// Native is the host's spelling, if it differs from Name.
+	Native string
+	// Matches is the payload field that a matcher tests. Where it is empty, matchers are ignored.
+	Matches string
+	// Values lists what that field can hold, if the set is closed.
+	Values []string
+	Can    Ability
+	// Output lists the fields of the reply's event-specific part.
+	Output []string
+	// Types lists the handler types that run on this event.
+	Types   []string
+	Timeout time.Duration
+	// Strict is set if one malformed entry under this event makes the host drop the whole file.
+	Strict bool
+}
+
+// Key is the event's name in the host's settings.
+func (e *Event) Key() string { return cmp.Or(e.Native, string(e.Name)) }
+
+// Ability is a set of things that a reply to an event can do.
+type Ability uint16
+
+// The abilities.
+const (
+	// Deny covers every refusal: of a call, of a prompt, or of the end of a turn.
+	Deny Ability = 1 << iota
+	// DenyByExit means that exit status 2 refuses.
+	DenyByExit
+	// DenyByJSON means that a reply on stdout refuses.
+	DenyByJSON
+	Ask
+	Approve
+	Defer
+	Rewrite
+	// Context means that a reply can give the model text.
+	Context
+	// PlainContext means that plain text on stdout reaches the model.
+	PlainContext
+	ReplaceOutput
+	// Feedback means that a refusal comes too late to prevent anything, and only informs the model.
+	Feedback
+)
+
+// Has reports whether all of want's abilities are present.
+func (a Ability) Has(want Ability) bool { return a&want == want }
+
+// Tool is one of a host's built-in tools.
+type Tool struct {
+	// Name is the host's own.
+	Name string
+	// As is Claude Code's name for the same tool, if it differs.
+	As   string
+	Kind event.ToolKind
+	// Aliases are other names that a matcher can select the tool by.
+	Aliases []string
+}
+
+var tables = [...]*Table{&claude}
+
+// All returns every host's table.
+func All() []*Table { return tables[:] }
+
+// Lookup returns the table for a --host value.
+func Lookup(id event.Host) (*Table, error) {
+	var known []string
+	for _, t := range tables {
+		if t.ID == id {
+			return t, nil
+		}
+		known = append(known, string(t.ID))
+	}
+	return nil, fmt.Errorf("unknown host %q; use one of %s", id, strings.Join(known, ", "))
+}
+
+// Claude returns Claude Code's table. Its names and shapes are the ones that hooks see on every host.
+func Claude() *Table { return &claude }
+
+// Of returns the table of the host that sent e.
+func Of(e event.Event) *Table {
+	if t, err := Lookup(e.Base().Host); err == nil {
+		return t
+	}
+	return &claude
+}
+
+// Event returns the facts about an event, or nil if the host lacks it.
+func (t *Table) Event(name event.Name) *Event {
+	for i := range t.Events {
+		if t.Events[i].Name == name {
+			return &t.Events[i]
+		}
+	}
+	return nil
+}
+
+// EventByKey returns the event that the host's settings call key, or nil.
+func (t *Table) EventByKey(key string) *Event {
+	for i := range t.Events {
+		if t.Events[i].Key() == key {
+			return &t.Events[i]
+		}
+	}
+	return nil
+}
+
+// Can returns what a reply to the event can do on this host.
+func (t *Table) Can(name event.Name) Ability {
+	if e := t.Event(name); e != nil {
+		return e.Can
+	}
+	return 0
+}
+
+// Tool returns the built-in tool with this name or alias, or nil.
+func (t *Table) Tool(name string) *Tool {
+	for i := range t.Tools {
+		if tool := &t.Tools[i]; tool.Name == name || slices.Contains(tool.Aliases, name) {
+			return tool
+		}
+	}
+	return nil
+}
+
+// DefaultTimeout is how long the host waits for a command hook that sets no timeout.
+func (t *Table) DefaultTimeout(name event.Name) time.Duration {
+	if e := t.Event(name); e != nil && e.Timeout != 0 {
+		return e.Timeout
+	}
+	return t.Timeout
+}
+
+// RunnerTimeout is the timeout that the runner is registered with, and answers within. It depends on
+// no policy, because a change to a registration can cost the person's approval of it.
+func (t *Table) RunnerTimeout(name event.Name) time.Duration {
+	if EndsTurn(name) {
+		return 10 * time.Minute
+	}
+	return min(30*time.Second, t.DefaultTimeout(name))
+}
+
+// BeforeTool reports whether the event decides if a tool runs.
+func BeforeTool(name event.Name) bool {
+	return name == event.OnPreToolUse || name == event.OnPreSkillShellCommand || name == event.OnPermissionRequest
+}
+
+// EndsTurn reports whether a refusal of the event sends the agent back to work.
+func EndsTurn(name event.Name) bool { return name == event.OnStop || name == event.OnSubagentStop }
+
+// PerCall reports whether the event's cost is paid for each tool call.
+func PerCall(name event.Name) bool {
+	return name == event.OnPreToolUse || name == event.OnPermissionRequest ||
+		name == event.OnPostToolUse || name == event.OnPostToolUseFailure
+}

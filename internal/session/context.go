@@ -1,0 +1,27 @@
+package session
+
+import (
+	"context"
+	"os"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/dirs"
+)
+
+type envKey struct{}
+
+// WithEnv makes hooks that run under ctx see env in place of the process's environment.
+func WithEnv(ctx context.Context, env dirs.Env) context.Context {
+	return context.WithValue(ctx, envKey{}, env)
+}
+
+// Env returns the environment of the hooks that run under ctx.
+func Env(ctx context.Context) dirs.Env {
+	if env, ok := ctx.Value(envKey{}).(dirs.Env); ok {
+		return env
+	}
+	return os.Getenv
+}
+
+// From is [Of] in the environment of ctx.
+func From(ctx context.Context, e event.Event) Memory { return Of(e, Env(ctx)) }
