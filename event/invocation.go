@@ -1,7 +1,7 @@
 package event
 
 // Invocation is one program that a shell command would run, found by parsing and never by running it.
-// Wrappers are seen through: `cd a && sudo sh -c 'rm x'` yields rm, in a.
+// Wrappers are seen through: `cd a && sudo sh -c 'rm x'` yields cd, sudo, sh and then rm, in a.
 type Invocation struct {
 	// Program is the base name of the program, or empty if it cannot be known.
 	Program string
@@ -12,6 +12,10 @@ type Invocation struct {
 	Redirects []Redirect
 	// Via lists the wrappers that start the program, outermost first.
 	Via []string
+	// Stdin is the text that a pipe, a here-document or a file feeds to the program.
+	Stdin Word
+	// Remote is set when the program runs on another computer or in a container.
+	Remote bool
 }
 
 // Word is a value after quoting, variables, ~ and braces.

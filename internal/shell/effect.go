@@ -1,0 +1,341 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// Op is what an invocation does to a file.
+type Op uint8
+
+// The operations.
+const (
+	// Use is reading a file without giving its content away: loading it, counting in it, testing it.
+	Use Op = iota
+	// Print is writing the content, or parts of it, to standard output.
+	Print
+	// Copy is copying or archiving it, on this computer or to another.
+	Copy
+	// Overwrite is creating a file or replacing its content.
+	Overwrite
+	Append
+	// Edit is changing a file in place.
+	Edit
+	Delete
+	// Move is taking a file away from this path.
+	Move
+	// Chmod is changing permissions or ownership.
+	Chmod
+)
+
+// Reads reports whether the operation reads the file's content and leaves the file as it is.
+func (op Op) Reads() bool { return op <= Copy }
+
+func (op Op) String() string {
+	return [...]string{"uses", "prints", "copies", "overwrites", "appends to", "edits", "deletes", "moves", "changes the permissions of"}[op]
+}
+
+// Effect is one thing that an invocation does to a file.
+type Effect struct {
+	Op Op
+	// File is the path as the command gives it, and Dir is the folder that it is relative to.
+	File, Dir Word
+	// Recursive is set when everything beneath File is affected too.
+	Recursive bool
+	// To is where a copied or moved file goes. It is empty for an upload.
+	To Word
+	// Remote is set for a path such as host:/srv, of which File is the part after the colon.
+	Remote bool
+	// Redirected is set when the shell opens the file, not the program.
+	Redirected bool
+}
+
+// Path is the absolute path, if its start is known.
+func (f Effect) Path() Word { return f.File.From(f.Dir).Clean() }
+
+type effects struct {
+	inv  *Invocation
+	list []Effect
+}
+
+func (fx *effects) add(like Effect, files ...Word) {
+	like.Dir = fx.inv.Dir
+	for _, file := range files {
+		if like.File = file; file != "" && file != "-" {
+			fx.list = append(fx.list, like)
+		}
+	}
+}
+
+// Effects lists what the invocation does to files, through its redirects and as one of the common tools.
+func (inv *Invocation) Effects() []Effect {
+	fx := effects{inv: inv}
+	for _, r := range inv.Redirects {
+		op := Overwrite
+		switch {
+		case r.Target.In("/dev/null /dev/stdout /dev/stderr /dev/stdin /dev/tty") || r.Target.HasPrefix("/dev/fd/"):
+			continue
+		case r.Op == "<" && (inv.PassesInputOn() || inv.Sends()):
+			op = Print
+		case r.Op == "<":
+			op = Use
+		case r.Op == "<>":
+			op = Edit
+		case strings.HasSuffix(r.Op, ">>"):
+			op = Append
+		}
+		fx.list = append(fx.list, Effect{Op: op, File: r.Target, Dir: r.Dir, Redirected: true})
+	}
+	if len(inv.Args) > 0 && inv.Args[0] != "--help" && inv.Args[0] != "--version" {
+		fx.ofProgram()
+	}
+	return fx.list
+}
+
+func (fx *effects) ofProgram() {
+	inv := fx.inv
+	if inv.Script != "" {
+		fx.add(Effect{Op: Use}, inv.Script)
+	}
+	switch inv.Program {
+	case "rm", "grm", "unlink", "shred", "srm":
+		args := Syntax{Values: "-n --iterations -s --size"}.Parse(inv.Args)
+		op := Delete
+		if inv.Program == "shred" && !args.Has("-u --remove") {
+			op = Overwrite
+		}
+		fx.add(Effect{Op: op, Recursive: args.Has("-r -R --recursive")}, args.Operands...)
+	case "rimraf", "del-cli":
+		for _, pattern := range (Syntax{}).Parse(inv.Args).Operands {
+			fx.add(Effect{Op: Delete, Recursive: true}, Glob(pattern))
+		}
+	case "find", "gfind":
+		if s := parseSearch(inv); s.deletes {
+			fx.add(Effect{Op: Delete}, s.results...)
+		}
+	case "cp", "gcp", "mv", "gmv", "install", "ln":
+		fx.copyOrMove()
+	case "rsync", "scp":
+		fx.transfer()
+	case "chmod", "chown", "chgrp", "chattr", "setfacl":
+		fx.permissions()
+	case "tee", "sponge":
+		args, op := Syntax{}.Parse(inv.Args), Overwrite
+		if args.Has("-a --append") {
+			op = Append
+		}
+		fx.add(Effect{Op: op}, args.Operands...)
+	case "truncate":
+		fx.add(Effect{Op: Overwrite}, Syntax{Values: "-s --size -r --reference"}.Parse(inv.Args).Operands...)
+	case "touch":
+		fx.add(Effect{Op: Append}, Syntax{Values: "-d -t -r --date --reference"}.Parse(inv.Args).Operands...)
+	case "dd", "gdd", "dcfldd", "dc3dd":
+		fx.dd()
+	case "curl", "wget":
+		fx.transferByURL()
+	case "tar", "gtar", "bsdtar", "zip", "7z":
+		fx.archive()
+	case "vi", "vim", "nvim", "nano", "ed", "ex", "patch", "sudoedit", "dos2unix":
+		fx.add(Effect{Op: Edit}, Syntax{Values: "-c -u -S -i -p -d"}.Parse(inv.Args).Operands...)
+	case "git":
+		fx.git()
+	case "gh", "aws", "gsutil", "gcloud", "rclone", "docker", "kubectl":
+		fx.upload()
+	default:
+		fx.textTool()
+	}
+}
+
+func (fx *effects) copyOrMove() {
+	program := fx.inv.Program
+	args := Syntax{Values: "-t --target-directory -S --suffix -m --mode -o --owner -g --group"}.Parse(fx.inv.Args)
+	sources, target := args.Operands, args.Value("-t --target-directory")
+	if target == "" {
+		if len(sources) < 2 || program == "install" && args.Has("-d") {
+			return
+		}
+		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+	}
+	recursive := args.Has("-r -R -a --recursive --archive")
+	switch program {
+	case "mv", "gmv":
+		fx.add(Effect{Op: Move, Recursive: true, To: target}, sources...)
+	case "ln":
+		if !args.Has("-f --force") {
+			fx.add(Effect{Op: Append}, target)
+			return
+		}
+	default:
+		fx.add(Effect{Op: Copy, Recursive: recursive, To: target}, sources...)
+	}
+	if !args.Has("-n --no-clobber") {
+		fx.fill(target, sources, args.Has("-t --target-directory"))
+	}
+}
+
+// fill adds the files that a copy creates. Without looking, a target may be a file or a folder.
+func (fx *effects) fill(target Word, sources []Word, isFolder bool) {
+	if !isFolder && len(sources) == 1 && !target.HasSuffix("/") && !target.Base().In(". ..") {
+		fx.add(Effect{Op: Overwrite}, target)
+	}
+	if target.HasPrefix("/dev/") {
+		return
+	}
+	for _, source := range sources {
+		fx.add(Effect{Op: Overwrite}, Word(strings.TrimSuffix(string(target), "/"))+"/"+source.Base())
+	}
+}
+
+// remotePath splits host:path.
+func remotePath(w Word) (Word, bool) {
+	host, file, ok := w.Cut(":")
+	if !ok || host.has("/") || w.IsAbs() {
+		return w, false
+	}
+	return Word(strings.TrimPrefix(string(file), "~/")).From(remoteHome), true
+}
+
+func (fx *effects) transfer() {
+	values := "-e --rsh --exclude --include --exclude-from --include-from --files-from -f --filter --chmod --chown --port --rsync-path --link-dest --backup-dir --bwlimit --timeout --log-file"
+	if fx.inv.Program == "scp" {
+		values = "-i -P -o -F -J -c -l -S"
+	}
+	args := Syntax{Values: values}.Parse(fx.inv.Args)
+	if len(args.Operands) < 2 || args.Has("-n --dry-run --list-only") {
+		return
+	}
+	sources := slices.Clone(args.Operands[:len(args.Operands)-1])
+	target, remote := remotePath(args.Operands[len(sources)])
+	deletes := slices.ContainsFunc(args.Flags, func(f Flag) bool { return f.Name == "--del" || strings.HasPrefix(f.Name, "--delete") })
+	copied := Effect{Op: Copy, Recursive: args.Has("-r -a --recursive --archive")}
+	if !remote {
+		copied.To = target
+	}
+	for i, given := range sources {
+		source, fromRemote := remotePath(given)
+		copied.Remote, sources[i] = fromRemote, source
+		fx.add(copied, source)
+		if args.Has("--remove-source-files") {
+			fx.add(Effect{Op: Move, Recursive: true, Remote: fromRemote, To: copied.To}, source)
+		}
+		if mirrored := target + "/" + Star; deletes {
+			if !source.HasSuffix("/") && source.Base() != "." && !source.Wild() {
+				mirrored = target + "/" + source.Base() + "/" + Star
+			}
+			fx.add(Effect{Op: Delete, Recursive: true, Remote: remote}, mirrored)
+		}
+	}
+	if !remote {
+		fx.fill(target, sources, false)
+	}
+}
+
+func (fx *effects) permissions() {
+	recursive, referenced := false, false
+	var operands []Word
+	for _, arg := range fx.inv.Args {
+		switch {
+		case arg.HasPrefix("--") || isFlag(arg) && strings.Trim(string(arg[1:]), "RfvchHLPVm") == "":
+			recursive = recursive || arg == "--recursive" || arg[1] != '-' && arg.has("R")
+			referenced = referenced || arg.HasPrefix("--reference")
+		default:
+			operands = append(operands, arg)
+		}
+	}
+	if !referenced && len(operands) > 0 {
+		operands = operands[1:]
+	}
+	fx.add(Effect{Op: Chmod, Recursive: recursive}, operands...)
+}
+
+func (fx *effects) dd() {
+	var input, output Word
+	for _, arg := range fx.inv.Args {
+		switch name, value, _ := arg.Cut("="); name {
+		case "if":
+			input = value
+		case "of":
+			output = value
+		}
+	}
+	if output == "" {
+		fx.add(Effect{Op: Print}, input)
+		return
+	}
+	fx.add(Effect{Op: Copy, To: output}, input)
+	fx.add(Effect{Op: Overwrite}, output)
+}
+
+func (fx *effects) transferByURL() {
+	saved, _ := downloadTargets(fx.inv)
+	fx.add(Effect{Op: Overwrite}, saved...)
+	if fx.inv.Program == "wget" {
+		fx.add(Effect{Op: Copy}, wgetSyntax().Parse(fx.inv.Args).Values("--post-file --body-file")...)
+		return
+	}
+	args := curlSyntax().Parse(fx.inv.Args)
+	fx.add(Effect{Op: Copy}, args.Values("-T --upload-file")...)
+	for _, data := range args.Values("-d --data --data-binary --data-ascii --data-urlencode --json -F --form") {
+		if field, file, ok := Word(strings.Replace(string(data), "=<", "=@", 1)).Cut("@"); ok && (field == "" || field.HasSuffix("=")) {
+			file, _, _ = file.Cut(";")
+			fx.add(Effect{Op: Copy}, file)
+		}
+	}
+}
+
+func (fx *effects) archive() {
+	words := fx.inv.Args
+	if !strings.HasSuffix(fx.inv.Program, "tar") {
+		if fx.inv.Program == "7z" {
+			words = words[1:]
+		}
+		if end := slices.Index(words, "-x"); end >= 0 {
+			words = words[:end]
+		}
+		args := Syntax{Values: "-P"}.Parse(words)
+		fx.add(Effect{Op: Copy, Recursive: true, To: args.Operand(0)}, args.After(1)...)
+		return
+	}
+	if !isFlag(words[0]) {
+		words = append([]Word{"-" + words[0]}, words[1:]...)
+	}
+	args := Syntax{Values: "-f --file -C --directory --exclude -X -T"}.Parse(words)
+	if !args.Has("-c --create -r --append") {
+		return
+	}
+	for _, file := range args.Operands {
+		if dir := args.Value("-C --directory"); dir != "" {
+			file = file.From(dir)
+		}
+		fx.add(Effect{Op: Copy, Recursive: true, To: args.Value("-f --file")}, file)
+		if args.Has("--remove-files") {
+			fx.add(Effect{Op: Move, Recursive: true}, file)
+		}
+	}
+	fx.add(Effect{Op: Overwrite}, args.Value("-f --file"))
+}
+
+// git lists the work tree's files that git's own rm and mv change.
+func (fx *effects) git() {
+	if verb := fx.inv.Args[0]; verb.In("rm mv") {
+		if args := (Syntax{}).Parse(fx.inv.Args[1:]); !args.Has("--cached -n --dry-run") {
+			fx.add(Effect{Op: Edit, Recursive: true}, args.Operands...)
+		}
+	}
+}
+
+// upload lists the files that the cloud tools copy.
+func (fx *effects) upload() {
+	args := Syntax{Values: "--profile --region --exclude --include -n --namespace -c -d --desc -f --filename --acl"}.Parse(fx.inv.Args)
+	verb := slices.IndexFunc(args.Operands, func(w Word) bool { return w.In("cp copy copyto sync rsync") })
+	switch {
+	case fx.inv.Program == "gh" && (args.Operand(0) == "gist" && args.Operand(1) == "create" || args.Operand(1) == "upload"):
+		fx.add(Effect{Op: Copy}, args.After(2)...)
+	case verb >= 0 && verb <= 1 && len(args.Operands) > verb+2:
+		for _, source := range args.Operands[verb+1 : len(args.Operands)-1] {
+			if _, remote := remotePath(source); !remote {
+				fx.add(Effect{Op: Copy, Recursive: true}, source)
+			}
+		}
+	}
+}

@@ -1,0 +1,231 @@
+package shell
+
+import (
+	"path"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+// Word is a value after quoting, variables, ~ and braces. Whatever is not plain text is held in place as
+// a Unicode noncharacter, so a plain word equals its text and no other word equals any text.
+type Word string
+
+// The marks that stand for what is decided at run time.
+const (
+	// Unset is a variable that the analysis cannot see. It may well be empty.
+	Unset = "\uFDD0"
+	// Opaque is a value, such as a program's output, that is taken not to be empty.
+	Opaque = "\uFDD1"
+	// Download is text that comes from the network.
+	Download = "\uFDD2"
+	// Beneath is a whole path element that stands for any number of folders, as in find's results.
+	Beneath = "\uFDD3"
+	// Star is an unquoted *.
+	Star = "\uFDD4"
+
+	question = "\uFDD5"
+	bracket  = "\uFDD6"
+
+	// markLead is the first two bytes of every mark.
+	markLead = "\xEF\xB7"
+)
+
+func (w Word) has(mark string) bool { return strings.Contains(string(w), mark) }
+
+// Plain reports whether the word is exactly its text: nothing unknown, and no wildcard.
+func (w Word) Plain() bool { return !w.has(markLead) }
+
+// Known reports whether no part of the word is left to run time. It may have wildcards.
+func (w Word) Known() bool {
+	return w.Plain() || !strings.ContainsAny(string(w), Unset+Opaque+Download+Beneath)
+}
+
+// Wild reports whether the word can name many files.
+func (w Word) Wild() bool {
+	return !w.Plain() && strings.ContainsAny(string(w), Star+question+bracket+Beneath)
+}
+
+// MayBeUnset reports whether the word uses a variable that the analysis cannot see.
+func (w Word) MayBeUnset() bool { return w.has(Unset) }
+
+// IfUnset is the word's value when the variables that cannot be seen are empty.
+func (w Word) IfUnset() Word { return Word(strings.ReplaceAll(string(w), Unset, "")) }
+
+// Text is the value with wildcards as written, and nothing in the place of unknown parts.
+func (w Word) Text() string { return w.spell("", "") }
+
+// String is the value for people: an unknown part is an ellipsis.
+func (w Word) String() string { return w.spell("…", "**") }
+
+func (w Word) spell(unknown, beneath string) string {
+	if w.Plain() {
+		return string(w)
+	}
+	var b strings.Builder
+	for _, r := range string(w) {
+		switch s := string(r); s {
+		case Unset, Opaque, Download:
+			b.WriteString(unknown)
+		case Beneath:
+			b.WriteString(beneath)
+		case Star:
+			b.WriteByte('*')
+		case question:
+			b.WriteByte('?')
+		case bracket:
+			b.WriteByte('[')
+		default:
+			b.WriteString(s)
+		}
+	}
+	return b.String()
+}
+
+// Pattern is the word in the syntax of [path.Match]. Unknown parts match nothing.
+func (w Word) Pattern() string {
+	var b strings.Builder
+	for _, r := range strings.ReplaceAll(string(w), bracket+"!", bracket+"^") {
+		switch s := string(r); s {
+		case "*", "?", "[", `\`:
+			b.WriteString(`\` + s)
+		case Star, question, bracket:
+			b.WriteString(Word(s).Text())
+		default:
+			b.WriteString(s)
+		}
+	}
+	return b.String()
+}
+
+// Matches reports whether the word, as one element of a path, names a file called name.
+// As in the shell, a wildcard does not match a leading dot.
+func (w Word) Matches(name string) bool {
+	if w.Plain() {
+		return string(w) == name
+	}
+	if strings.HasPrefix(name, ".") && !w.HasPrefix(".") {
+		return false
+	}
+	matched, _ := path.Match(w.Pattern(), name)
+	return matched
+}
+
+// HasPrefix reports whether the word begins with prefix.
+func (w Word) HasPrefix(prefix string) bool { return strings.HasPrefix(string(w), prefix) }
+
+// HasSuffix reports whether the word ends with suffix.
+func (w Word) HasSuffix(suffix string) bool { return strings.HasSuffix(string(w), suffix) }
+
+// Cut splits the word around the first sep.
+func (w Word) Cut(sep string) (before, after Word, found bool) {
+	b, a, found := strings.Cut(string(w), sep)
+	return Word(b), Word(a), found
+}
+
+// Base is the last element of the word as a path.
+func (w Word) Base() Word { return Word(path.Base(string(w))) }
+
+// In reports whether the word is one of the space-separated names in list.
+func (w Word) In(list string) bool { return Listed(list, string(w)) }
+
+// Listed reports whether name is one of the space-separated names in list. Tables hold such lists
+// because a string constant costs nothing at start-up.
+func Listed(list, name string) bool {
+	if name == "" || len(name) > len(list) || strings.IndexByte(name, ' ') >= 0 {
+		return false
+	}
+	for from := 0; ; {
+		i := strings.Index(list[from:], name)
+		if i < 0 {
+			return false
+		}
+		start, end := from+i, from+i+len(name)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+		from = end
+	}
+}
+
+// IsAbs reports whether the word is an absolute path, with or without a drive letter.
+func (w Word) IsAbs() bool {
+	return w.HasPrefix("/") || len(w) >= 3 && w[1] == ':' && w[2] == '/'
+}
+
+// From returns the path that the word names when the working folder is dir. It is not cleaned, because
+// .. means something else after a symbolic link. A path that starts with an unknown part stays as it is.
+func (w Word) From(dir Word) Word {
+	if rest := w.IfUnset(); rest == "" || rest.IsAbs() || w.HasPrefix(Opaque) || w.HasPrefix(Download) {
+		return w
+	}
+	return Word(strings.TrimSuffix(string(dir), "/")) + "/" + w
+}
+
+// Clean removes . and .. from a path whose value is known.
+func (w Word) Clean() Word {
+	if w == "" || !w.Known() {
+		return w
+	}
+	return Word(path.Clean(string(w)))
+}
+
+// Event converts the word to its public form.
+func (w Word) Event() event.Word { return event.Word{Text: w.Text(), Unknown: !w.Known()} }
+
+// Literal makes a word of text from outside, which must not be able to pass for a mark.
+func Literal(text string) Word {
+	if !strings.Contains(text, markLead) {
+		return Word(text)
+	}
+	return Word(strings.Map(func(r rune) rune {
+		if r >= 0xFDD0 && r <= 0xFDEF {
+			return 0xFFFD
+		}
+		return r
+	}, text))
+}
+
+// Glob makes a word in which the wildcards of pattern are active.
+func Glob(pattern Word) Word {
+	if !strings.ContainsAny(string(pattern), "*?[") {
+		return pattern
+	}
+	s := strings.ReplaceAll(strings.ReplaceAll(string(pattern), "*", Star), "?", question)
+	if strings.Contains(s, "]") {
+		s = strings.ReplaceAll(s, "[", bracket)
+	}
+	return Word(s)
+}
+
+func join(words []Word, sep string) Word {
+	if len(words) == 1 {
+		return words[0]
+	}
+	var b strings.Builder
+	for i, w := range words {
+		if i > 0 {
+			b.WriteString(sep)
+		}
+		b.WriteString(string(w))
+	}
+	return Word(b.String())
+}
+
+// split returns the pieces of w between any of the separators, leaving out empty ones.
+func split(w Word, separators string) []Word {
+	var words []Word
+	for field := range strings.FieldsFuncSeq(string(w), func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		words = append(words, Word(field))
+	}
+	return words
+}
+
+// Quote returns text as one word of a POSIX shell.
+func Quote(text string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@%,"
+	if text != "" && strings.Trim(text, safe) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
