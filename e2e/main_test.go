@@ -1,0 +1,11 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"testing"
+
+	"github.com/hookwright-dev/hookwright/e2e/rig"
+)
+
+func TestMain(m *testing.M) { rig.Main(m) }
