@@ -1,0 +1,104 @@
+package settings
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/tailscale/hujson"
+)
+
+// Object is a JSON object whose members keep their order.
+type Object []Member
+
+// Member is one key of an [Object] with its value.
+type Member struct {
+	Name  string
+	Value any
+}
+
+// MarshalJSON implements json.Marshaler.
+func (o Object) MarshalJSON() ([]byte, error) {
+	text := []byte{'{'}
+	for i, member := range o {
+		value, err := editEncode(member.Value)
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = append(append(append(text, hujson.String(member.Name)...), ':'), value...)
+	}
+	return append(text, '}'), nil
+}
+
+// editEncode leaves &, < and > readable, since the values are mostly shell commands.
+func editEncode(value any) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(text.Bytes()), err
+}
+
+// editStyle is a document's habits.
+type editStyle struct {
+	newline, indent string
+	// space follows a colon, and a comma within a line.
+	space string
+}
+
+func editStyleOf(text []byte, root hujson.Value) editStyle {
+	style := editStyle{newline: "\n", indent: "  ", space: " "}
+	if bytes.Contains(text, []byte("\r\n")) {
+		style.newline = "\r\n"
+	}
+	if list := editListOf(&root); list.object != nil && list.len() > 0 {
+		if first := editLayoutAfter(*list.lead(0), ""); first.ownLine {
+			style.indent = first.indent
+		}
+		if len(list.value(0).BeforeExtra) == 0 {
+			style.space = ""
+		}
+	}
+	return style
+}
+
+// editLayout says whether an item starts a line, and how that line is indented.
+type editLayout struct {
+	indent  string
+	ownLine bool
+}
+
+func editLayoutAfter(lead hujson.Extra, outerIndent string) editLayout {
+	start := bytes.LastIndexByte(lead, '\n') + 1
+	if start == 0 {
+		return editLayout{indent: outerIndent}
+	}
+	line := lead[start:]
+	return editLayout{indent: string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))]), ownLine: true}
+}
+
+func (s editStyle) separator(layout editLayout, first bool) hujson.Extra {
+	switch {
+	case layout.ownLine:
+		return hujson.Extra(s.newline + layout.indent)
+	case first:
+		return nil
+	}
+	return hujson.Extra(s.space)
+}
+
+func (s editStyle) render(value any, layout editLayout) ([]byte, error) {
+	compact, err := editEncode(value)
+	if err != nil || !layout.ownLine && s.space == "" {
+		return compact, err
+	}
+	var text bytes.Buffer
+	if layout.ownLine {
+		err = json.Indent(&text, compact, layout.indent, s.indent)
+		return bytes.ReplaceAll(text.Bytes(), []byte("\n"), []byte(s.newline)), err
+	}
+	err = json.Indent(&text, compact, "", "")
+	return bytes.ReplaceAll(bytes.ReplaceAll(text.Bytes(), []byte(",\n"), []byte(", ")), []byte("\n"), nil), err
+}
