@@ -26,7 +26,7 @@ func limitAttempts(ctx context.Context, h *Handler, e event.Event, o event.Outco
 	}
 	if h.Attempts > 1 {
 		// The counter starts at the second attempt. One that cannot be kept counts as spent.
-		if repeats, err := memory.AddOnce(e, key); err == nil && repeats < h.Attempts {
+		if repeats, err := memory.Add(key); err == nil && repeats < h.Attempts {
 			return o
 		}
 	}

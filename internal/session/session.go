@@ -131,14 +131,6 @@ func (m Memory) Add(key string) (int, error) {
 	return int(info.Size()), nil
 }
 
-// AddOnce is Add for a hook that may be registered twice: the copies of one event count as one.
-func (m Memory) AddOnce(e event.Event, key string) (int, error) {
-	if m.Claim(e, key) {
-		return m.Add(key)
-	}
-	return max(1, m.Count(key)), nil
-}
-
 // Count returns a counter's value.
 func (m Memory) Count(key string) int { return len(m.Get(key)) }
 

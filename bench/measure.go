@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// job is a process to time.
+type job struct {
+	argv []string
+	dir  string
+	env  []string
+	// stdin returns a round's input. It may be nil.
+	stdin func(round int) []byte
+	// maxExit is the highest exit status that still counts as a proper run.
+	maxExit int
+}
+
+// with returns the job with the same input in every round.
+func (j job) with(stdin []byte) job {
+	j.stdin = func(int) []byte { return stdin }
+	return j
+}
+
+// output is what one run printed, and its time from start to exit.
+type output struct {
+	stdout []byte
+	took   time.Duration
+}
+
+func (j job) run(round int) (output, error) {
+	cmd := exec.Command(j.argv[0], j.argv[1:]...)
+	cmd.Dir, cmd.Env = j.dir, j.env
+	if j.stdin != nil {
+		cmd.Stdin = bytes.NewReader(j.stdin(round))
+	}
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	start := time.Now()
+	err := cmd.Run()
+	took := time.Since(start)
+	if status := cmd.ProcessState.ExitCode(); status < 0 || status > j.maxExit {
+		return output{}, fmt.Errorf("%v: %w\n%s", j.argv, err, stderr.Bytes())
+	}
+	return output{stdout.Bytes(), took}, nil
+}
+
+// times is a sample of durations.
+type times []time.Duration
+
+func (t times) percentile(p float64) time.Duration {
+	return slices.Sorted(slices.Values(t))[int(float64(len(t)-1)*p/100)]
+}
+
+func (t times) p50() time.Duration { return t.percentile(50) }
+
+// interleave runs every job once a round, after one round that is not counted. The order rotates, so
+// that the machine's moods hit all alike.
+func interleave(rounds int, jobs ...job) ([]times, error) {
+	samples := make([]times, len(jobs))
+	for round := -1; round < rounds; round++ {
+		for turn := range jobs {
+			i := (turn + round + 1) % len(jobs)
+			out, err := jobs[i].run(max(round, 0))
+			if err != nil {
+				return nil, err
+			}
+			if round >= 0 {
+				samples[i] = append(samples[i], out.took)
+			}
+		}
+	}
+	return samples, nil
+}
+
+// peakMB returns the job's highest peak resident memory over some rounds. It needs Linux.
+func (b *bench) peakMB(j job, rounds int) (float64, error) {
+	meter, err := b.program("bench/peakrss")
+	if err != nil {
+		return 0, err
+	}
+	j.argv = append([]string{meter}, j.argv...)
+	peak := 0
+	for round := range rounds {
+		out, err := j.run(round)
+		if err != nil {
+			return 0, err
+		}
+		kib, err := strconv.Atoi(string(out.stdout))
+		if err != nil {
+			return 0, err
+		}
+		peak = max(peak, kib)
+	}
+	return float64(peak) * 1024 / 1e6, nil
+}
+
+func ms(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }
+
+func ratio(a, b time.Duration) string { return fmt.Sprintf("%.2f×", float64(a)/float64(b)) }
