@@ -2,6 +2,7 @@ package settings
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -36,7 +37,7 @@ func NewEditor(data []byte) (*Editor, error) {
 	text := bytes.TrimPrefix(data, []byte("\uFEFF"))
 	root, err := hujson.Parse(bytes.Clone(text))
 	if err != nil {
-		return nil, fmt.Errorf("%s", strings.TrimPrefix(err.Error(), "hujson: "))
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	return &Editor{mark: bytes.Clone(data[:len(data)-len(text)]), root: root, style: editStyleOf(text, root)}, nil
 }
@@ -51,6 +52,16 @@ func (e *Editor) Raw(p Pointer) []byte {
 		return nil
 	}
 	return hujson.Value{Value: place.value.Value}.Pack()
+}
+
+// Line returns the line that the value at p starts on, or 0 if there is none.
+func (e *Editor) Line(p Pointer) int {
+	place, err := e.find(p)
+	if err != nil {
+		return 0
+	}
+	e.root.UpdateOffsets()
+	return 1 + bytes.Count(e.root.Pack()[:place.value.StartOffset], []byte("\n"))
 }
 
 // Len returns the number of members or elements at p, or -1 if p names no object or array.
