@@ -1,0 +1,270 @@
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/host"
+)
+
+// UserDir returns the host's folder in the user's home, or "" if the environment names no home.
+func UserDir(t *host.Table, env dirs.Env) string {
+	if dir := env(t.Config.HomeVar); t.Config.HomeVar != "" && dir != "" {
+		return dir
+	}
+	if env.Home() == "" {
+		return ""
+	}
+	return filepath.Join(env.Home(), t.Config.HomeDir)
+}
+
+// Sources lists the files that exist for one host and scope, in the table's order. root is the project's or
+// the plugin's folder, or [UserDir].
+func Sources(t *host.Table, scope host.Scope, root string) []Source {
+	var found []Source
+	for _, file := range t.Config.Files {
+		if file.Scope != scope || root == "" {
+			continue
+		}
+		for _, path := range glob(root, file.Path) {
+			found = append(found, Source{Host: t, Scope: scope, Path: path, Root: root, FrontMatter: file.FrontMatter})
+		}
+	}
+	return found
+}
+
+func glob(root, pattern string) []string {
+	if !strings.Contains(pattern, "*") {
+		if path := filepath.Join(root, pattern); exists(path) {
+			return []string{path}
+		}
+		return nil
+	}
+	options := []doublestar.GlobOption{doublestar.WithFilesOnly()}
+	if strings.Contains(pattern, "**") {
+		options = append(options, doublestar.WithNoFollow())
+	}
+	// The only error is a bad pattern, and the patterns are the tables' own.
+	names, _ := doublestar.Glob(os.DirFS(root), pattern, options...)
+	slices.Sort(names)
+	for i, name := range names {
+		names[i] = filepath.Join(root, name)
+	}
+	return names
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// Load reads a host's own user, project and local files for a session in project, from the weakest scope up.
+// It leaves out Markdown files that register nothing.
+func Load(t *host.Table, env dirs.Env, project string) []*File {
+	var loaded []*File
+	user := Sources(t, host.User, UserDir(t, env))
+	for _, source := range slices.Concat(user, Sources(t, host.Project, project), Sources(t, host.Local, project)) {
+		if slices.ContainsFunc(loaded, func(f *File) bool { return f.Path == source.Path }) {
+			continue
+		}
+		if f := Read(source); f.relevant() {
+			loaded = append(loaded, f)
+		}
+	}
+	return loaded
+}
+
+func (f *File) relevant() bool { return !f.FrontMatter || f.Doc != nil || len(f.Problems) > 0 }
+
+// Search says what [Find] looks for.
+type Search struct {
+	// Hosts defaults to all of them.
+	Hosts []*host.Table
+	// Scopes defaults to all but the user's.
+	Scopes []host.Scope
+	// Env finds the user's folders. It is needed only for that scope.
+	Env dirs.Env
+	// Skip, if set, excludes a folder or a file by its absolute path. It is called concurrently.
+	Skip func(path string) bool
+}
+
+// Find reads the files that register hooks at or below path, which is a folder or one such file: those of
+// every project and plugin in it, however deep. The user's files come first. Links that lead out of the
+// folder are reported and not followed.
+func Find(path string, search Search) ([]*File, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if search.Hosts == nil {
+		search.Hosts = host.All()
+	}
+	if search.Scopes == nil {
+		search.Scopes = []host.Scope{host.Project, host.Local, host.Plugin}
+	}
+	if search.Skip == nil {
+		search.Skip = func(string) bool { return false }
+	}
+	fd := &finder{Search: search, seen: map[string]bool{}}
+	if fd.wants(host.User) {
+		for _, t := range fd.Hosts {
+			for _, source := range Sources(t, host.User, UserDir(t, search.Env)) {
+				fd.add(source)
+			}
+		}
+	}
+	if !info.IsDir() {
+		fd.addNamed(path)
+		return fd.files, nil
+	}
+	if !fd.wants(host.Project) && !fd.wants(host.Local) && !fd.wants(host.Plugin) {
+		return fd.files, nil
+	}
+	if fd.within, err = filepath.EvalSymlinks(path); err != nil {
+		return nil, err
+	}
+	markers := fd.markers()
+	if name := filepath.Base(path); strings.HasPrefix(name, ".") && markers[name] {
+		fd.addProject(folder{filepath.Dir(path), []string{name}})
+	}
+	folders, err := walk(path, markers, fd.Skip)
+	for _, at := range folders {
+		fd.addProject(at)
+		fd.addPlugin(at)
+	}
+	for _, at := range folders {
+		fd.addUnread(at)
+	}
+	return fd.files, err
+}
+
+type finder struct {
+	Search
+	// within is the real path of the folder that links must stay in.
+	within string
+	seen   map[string]bool
+	files  []*File
+}
+
+func (fd *finder) wants(scope host.Scope) bool { return slices.Contains(fd.Scopes, scope) }
+
+func firstName(path string) string {
+	name, _, _ := strings.Cut(path, "/")
+	return name
+}
+
+// markers returns the names whose presence in a folder makes it worth a closer look.
+func (fd *finder) markers() map[string]bool {
+	names := map[string]bool{}
+	for _, t := range host.All() {
+		names[firstName(t.Loading().Manifest)] = true
+		for _, file := range t.Config.Files {
+			if file.Scope != host.User && !file.FrontMatter {
+				names[firstName(file.Path)] = true
+			}
+		}
+	}
+	return names
+}
+
+// read returns nil for a file that is excluded, already read or of no interest.
+func (fd *finder) read(source Source) *File {
+	real, err := filepath.EvalSymlinks(source.Path)
+	key := string(source.Host.ID) + ":" + cmp.Or(real, source.Path)
+	if fd.seen[key] || fd.Skip(source.Path) {
+		return nil
+	}
+	fd.seen[key] = true
+	outside := err == nil && fd.within != "" && !Inside(fd.within, real)
+	switch {
+	case source.FrontMatter && (outside || errors.Is(err, fs.ErrNotExist)):
+		return nil
+	case errors.Is(err, fs.ErrNotExist):
+		return unreadable(source, errors.New("the file is a link to nothing"))
+	case err != nil:
+		return unreadable(source, fmt.Errorf("the file's links cannot be followed: %w", err))
+	case outside:
+		return unreadable(source, errors.New("the file is a link that leads out of the vetted folder"))
+	}
+	if f := Read(source); f.relevant() {
+		return f
+	}
+	return nil
+}
+
+// Inside reports whether path is dir or lies below it. Both are clean and absolute.
+func Inside(dir, path string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
+}
+
+func (fd *finder) add(source Source) *File {
+	f := fd.read(source)
+	if f != nil {
+		fd.files = append(fd.files, f)
+	}
+	return f
+}
+
+func (fd *finder) addProject(at folder) {
+	for _, t := range fd.Hosts {
+		for _, file := range t.Config.Files {
+			if file.Scope == host.User || file.Scope == host.Plugin || !fd.wants(file.Scope) || !at.has(file.Path) {
+				continue
+			}
+			for _, path := range glob(at.path, file.Path) {
+				fd.add(Source{Host: t, Scope: file.Scope, Path: path, Root: at.path, FrontMatter: file.FrontMatter})
+			}
+		}
+	}
+}
+
+// addUnread adds the files that look like a host's, and that neither it nor a plugin loads.
+func (fd *finder) addUnread(at folder) {
+	for _, t := range fd.Hosts {
+		for _, name := range t.Loading().Unread {
+			path := filepath.Join(at.path, name)
+			if !fd.wants(host.Project) || !at.has(name) || !exists(path) || exists(filepath.Join(at.path, firstName(name), t.Loading().Manifest)) {
+				continue
+			}
+			if f := fd.read(Source{Host: t, Scope: host.Project, Path: path, Root: at.path, Unread: true}); f != nil && f.namesEvents() {
+				fd.files = append(fd.files, f)
+			}
+		}
+	}
+}
+
+// addNamed adds a file that was asked for by name. Its place tells whose it is, or else its content does.
+func (fd *finder) addNamed(path string) {
+	for root := filepath.Dir(path); root != filepath.Dir(root); root = filepath.Dir(root) {
+		name := filepath.ToSlash(path[len(root)+1:])
+		for _, t := range fd.Hosts {
+			for _, file := range t.Config.Files {
+				if file.Scope != host.User && file.Scope != host.Plugin && doublestar.MatchUnvalidated(file.Path, name) {
+					fd.add(Source{Host: t, Scope: file.Scope, Path: path, Root: root, FrontMatter: file.FrontMatter})
+					return
+				}
+			}
+		}
+	}
+	source := Source{Scope: host.Project, Path: path, Root: filepath.Dir(path), FrontMatter: filepath.Ext(path) == ".md"}
+	if fd.markers()[filepath.Base(source.Root)] {
+		source.Scope, source.Root = host.Plugin, filepath.Dir(source.Root)
+	}
+	if f := fd.bestFit(source); f != nil {
+		fd.files = append(fd.files, f)
+	}
+}

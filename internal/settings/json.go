@@ -1,0 +1,143 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+const (
+	bom      = "\uFEFF"
+	maxDepth = 200
+	// maxValues bounds the parsers' recursion, and the growth of YAML aliases.
+	maxValues = 400_000
+)
+
+var errTooDeep = fmt.Errorf("values are nested more than %d deep", maxDepth)
+
+// syntaxError is a parser's complaint about one offset.
+type syntaxError struct {
+	at      int
+	message string
+}
+
+func (e *syntaxError) Error() string { return e.message }
+
+// jsonReader converts a JSON text, and notes where it first departs from the standard.
+type jsonReader struct {
+	comment, trailingComma int
+}
+
+// parseJSON also takes a BOM, comments and trailing commas, and records each as a problem.
+func (f *File) parseJSON() (*Node, error) {
+	data, loading := f.Data, f.Host.Loading()
+	if bytes.HasPrefix(data, []byte(bom)) {
+		f.tolerate(loading.BOM, BOM, 0, "the file starts with a byte order mark")
+		data = append([]byte("   "), data[len(bom):]...)
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, nil
+	}
+	// The parser wants a line comment to end in a line break.
+	data = append(data[:len(data):len(data)], '\n')
+	value, err := hujson.Parse(data)
+	if err != nil {
+		if only, onlyErr := hujson.Parse(append(data, "{}"...)); onlyErr == nil && only.StartOffset == len(data) {
+			f.tolerate(loading.Comments, Comment, 0, "the file holds only comments")
+			return nil, nil
+		}
+		return nil, f.located(data, err)
+	}
+	r := jsonReader{comment: -1, trailingComma: -1}
+	doc, err := r.node(&value, 0)
+	if r.comment >= 0 {
+		f.tolerate(loading.Comments, Comment, r.comment, "the file has a comment")
+	}
+	if r.trailingComma >= 0 {
+		f.tolerate(loading.TrailingCommas, TrailingComma, r.trailingComma, "the file has a trailing comma")
+	}
+	return doc, err
+}
+
+// located recovers the position, in bytes, that hujson puts only in its message.
+func (f *File) located(data []byte, err error) error {
+	var line, column int
+	if _, scanErr := fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &line, &column); scanErr != nil {
+		return err
+	}
+	at := 0
+	for range line - 1 {
+		at += bytes.IndexByte(data[at:], '\n') + 1
+	}
+	end := len(bytes.TrimRight(f.Data, " \t\r\n"))
+	return &syntaxError{min(at+column-1, end), strings.TrimSpace(errors.Unwrap(err).Error())}
+}
+
+func (r *jsonReader) node(v *hujson.Value, depth int) (*Node, error) {
+	if depth > maxDepth {
+		return nil, &syntaxError{v.StartOffset, errTooDeep.Error()}
+	}
+	r.space(v.BeforeExtra, v.StartOffset-len(v.BeforeExtra))
+	n := &Node{Start: v.StartOffset, End: v.EndOffset}
+	var last *hujson.Value
+	switch value := v.Value.(type) {
+	case hujson.Literal:
+		n.Kind, n.Text = literal(value)
+	case *hujson.Array:
+		n.Kind, n.Items = KindArray, make([]*Node, len(value.Elements))
+		for i := range value.Elements {
+			last = &value.Elements[i]
+			item, err := r.node(last, depth+1)
+			if err != nil {
+				return nil, err
+			}
+			n.Items[i] = item
+		}
+		r.space(value.AfterExtra, v.EndOffset-1-len(value.AfterExtra))
+	case *hujson.Object:
+		n.Kind, n.Items = KindObject, make([]*Node, len(value.Members))
+		for i := range value.Members {
+			name := &value.Members[i].Name
+			r.space(name.BeforeExtra, name.StartOffset-len(name.BeforeExtra))
+			r.space(name.AfterExtra, name.EndOffset)
+			last = &value.Members[i].Value
+			item, err := r.node(last, depth+1)
+			if err != nil {
+				return nil, err
+			}
+			_, item.Key = literal(name.Value.(hujson.Literal))
+			item.KeyStart, n.Items[i] = name.StartOffset, item
+		}
+		r.space(value.AfterExtra, v.EndOffset-1-len(value.AfterExtra))
+	}
+	// hujson marks a trailing comma by a last value whose AfterExtra is not nil.
+	if last != nil && last.AfterExtra != nil && r.trailingComma < 0 {
+		r.trailingComma = last.EndOffset + len(last.AfterExtra)
+	}
+	r.space(v.AfterExtra, v.EndOffset)
+	return n, nil
+}
+
+func (r *jsonReader) space(extra hujson.Extra, at int) {
+	if i := bytes.IndexByte(extra, '/'); i >= 0 && r.comment < 0 {
+		r.comment = at + i
+	}
+}
+
+func literal(l hujson.Literal) (Kind, string) {
+	switch l.Kind() {
+	case '"':
+		if bytes.IndexByte(l, '\\') < 0 {
+			return KindString, string(l[1 : len(l)-1])
+		}
+		return KindString, l.String()
+	case 'n':
+		return KindNull, "null"
+	case 't', 'f':
+		return KindBool, string(l)
+	}
+	return KindNumber, string(l)
+}

@@ -1,0 +1,76 @@
+package settings
+
+import "github.com/hookwright-dev/hookwright/internal/host"
+
+// Problem is a defect in a file's form.
+type Problem struct {
+	Fault Fault
+	Loss  Loss
+	// At is an offset in the file; see [File.Pos].
+	At int
+	// Message states the defect, without the file's name or the consequence.
+	Message string
+	// Node is the value at fault, and Group the entry under the event that holds it. Either may be nil.
+	Node, Group *Node
+	// Untested is set if what the host does about it is not known.
+	Untested bool
+}
+
+// Fault is a kind of problem.
+type Fault uint8
+
+// The faults.
+const (
+	// Unreadable is a file that was not read: too large, not regular, or a link that loops or leads outside.
+	Unreadable Fault = iota + 1
+	Syntax
+	BOM
+	Comment
+	TrailingComma
+	// Malformed is a missing field or a value of the wrong type.
+	Malformed
+	// Ungrouped is a handler straight under its event, on a host that wants a group.
+	Ungrouped
+	// ScriptPath is an event whose value is a string and not a list.
+	ScriptPath
+	// OutsideHooks is an event at the top level of the file.
+	OutsideHooks
+	UnknownEvent
+	// UnknownKey is a field that the host does not read where it stands.
+	UnknownKey
+	// RepeatedKey is a member that a later one of the same name replaces.
+	RepeatedKey
+	// UnsupportedType is a handler of a type that its event does not run.
+	UnsupportedType
+	// EmptyMatcher is "" on a host where that does not mean everything.
+	EmptyMatcher
+	// MissingFile is a file of hooks that a plugin's manifest names and that is not there.
+	MissingFile
+)
+
+// Loss is what the host gives up over a problem.
+type Loss uint8
+
+// The losses, from the least.
+const (
+	LosesNothing Loss = iota
+	// LosesEntry drops the handler, group or event at fault.
+	LosesEntry
+	// LosesHooks drops every hook in the file.
+	LosesHooks
+	// LosesFile drops the file's other settings too.
+	LosesFile
+)
+
+func (f *File) add(p Problem) {
+	f.Problems = append(f.Problems, p)
+	f.Loss = max(f.Loss, p.Loss)
+}
+
+func (f *File) tolerate(tolerance host.Tolerance, fault Fault, at int, message string) {
+	p := Problem{Fault: fault, At: at, Message: message, Untested: tolerance == host.Untested}
+	if tolerance == host.Rejects {
+		p.Loss = LosesFile
+	}
+	f.add(p)
+}
