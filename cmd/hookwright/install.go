@@ -1,0 +1,62 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/install"
+)
+
+func init() { register(newInstallCommand) }
+
+func newInstallCommand() *cobra.Command {
+	var flags installFlags
+	cmd := &cobra.Command{
+		Use:   "install",
+		Short: "Register the runner with your coding agents",
+		Long: `Register hookwright-hook for the events and tools that your policy uses, one entry per event.
+Other hooks and the file's layout stay as they are. Run it again when the policy needs a new event or tool.`,
+		Example: `  hookwright install                    # every agent found, in all your projects
+  hookwright install --scope project    # in files that you commit for the team
+  hookwright install --host codex --dry-run`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			request, err := flags.request()
+			if err != nil {
+				return err
+			}
+			return request.Install(cmd.OutOrStdout())
+		},
+	}
+	flags.add(cmd, "user", "those found")
+	return cmd
+}
+
+// installFlags are shared by the commands that edit the hosts' settings.
+type installFlags struct {
+	hosts  []string
+	scope  string
+	dryRun bool
+}
+
+func (f *installFlags) add(cmd *cobra.Command, scope, hosts string) {
+	cmd.Flags().StringSliceVar(&f.hosts, "host", nil, "claude, copilot, codex, gemini, cursor or all; may be repeated (default: "+hosts+")")
+	cmd.Flags().StringVar(&f.scope, "scope", scope, "user (all your projects), project (committed) or local (this checkout)")
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "show the diff and change nothing")
+}
+
+func (f *installFlags) request() (install.Request, error) {
+	r := install.Request{Env: dirs.Env(os.Getenv), DryRun: f.dryRun}
+	dir, err := os.Getwd()
+	if err != nil {
+		return r, err
+	}
+	r.Project = r.Env.Project(dir)
+	if r.Scope, err = install.ParseScope(f.scope); err != nil {
+		return r, err
+	}
+	r.Hosts, err = install.Hosts(f.hosts)
+	return r, err
+}

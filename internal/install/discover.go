@@ -1,0 +1,66 @@
+package install
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/install/registration"
+	"github.com/hookwright-dev/hookwright/internal/text"
+)
+
+// Present returns the hosts that have a program on the PATH, a folder in the home, or hook settings in the project.
+func Present(env dirs.Env, project string) []*host.Table {
+	return slices.DeleteFunc(slices.Clone(host.All()), func(t *host.Table) bool { return !present(t, env, project) })
+}
+
+func present(t *host.Table, env dirs.Env, project string) bool {
+	if home, err := registration.HostHome(t, env); err == nil && exists(home) {
+		return true
+	}
+	for _, dir := range filepath.SplitList(env("PATH")) {
+		if _, err := exec.LookPath(filepath.Join(dir, t.Program)); err == nil {
+			return true
+		}
+	}
+	return slices.ContainsFunc(t.Config.Files, func(f host.File) bool {
+		return f.Install && f.Scope != host.User && exists(filepath.Join(project, f.Path))
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Hosts returns the tables for --host values, of which "all" stands for every host.
+func Hosts(names []string) ([]*host.Table, error) {
+	if slices.Contains(names, "all") {
+		return host.All(), nil
+	}
+	var tables []*host.Table
+	for _, name := range names {
+		t, err := host.Lookup(event.Host(name))
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(tables, t) {
+			tables = append(tables, t)
+		}
+	}
+	return tables, nil
+}
+
+// ParseScope checks a --scope value.
+func ParseScope(name string) (host.Scope, error) {
+	scopes := []host.Scope{host.User, host.Project, host.Local}
+	if !slices.Contains(scopes, host.Scope(name)) {
+		return "", fmt.Errorf("unknown scope %q; %s", name, text.Suggest(name, scopes))
+	}
+	return host.Scope(name), nil
+}
