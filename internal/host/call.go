@@ -3,52 +3,87 @@ package host
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookwright-dev/hookwright/event"
 )
 
-// arguments are the fields, in Claude Code's spelling, that a call's summary is made from.
-type arguments struct {
-	Command      string `json:"command"`
-	FilePath     string `json:"file_path"`
-	NotebookPath string `json:"notebook_path"`
-	Path         string `json:"path"`
-	Content      string `json:"content"`
-	NewString    string `json:"new_string"`
-	NewSource    string `json:"new_source"`
-}
-
 // summarise derives a call's kind, command, paths and text from its name and arguments, which must
 // already have Claude Code's spelling.
-func summarise(call *event.ToolCall, cwd string) error {
+func (t *Table) summarise(call *event.ToolCall, cwd string) error {
 	call.NativeTool = cmp.Or(call.NativeTool, call.ToolName)
-	if rest, ok := strings.CutPrefix(call.ToolName, "mcp__"); ok {
-		server, _, _ := strings.Cut(rest, "__")
+	if rest, ok := strings.CutPrefix(call.ToolName, claude.Dialect.MCP.Prefix); ok {
+		server, _, _ := strings.Cut(rest, claude.Dialect.MCP.Joint)
 		call.Kind, call.MCPServer.Name = event.MCPTool, cmp.Or(call.MCPServer.Name, server)
 		return nil
 	}
-	tool := claude.Tool(call.ToolName)
+	tool := t.Tool(call.NativeTool)
 	if tool == nil || tool.Kind == "" {
 		return nil
 	}
 	call.Kind = tool.Kind
-	if len(call.ToolInput) == 0 {
+	if len(call.ToolInput) == 0 || isNull(call.ToolInput) {
 		return nil
 	}
-	var args arguments
-	if err := json.Unmarshal(call.ToolInput, &args); err != nil {
+	args, err := parseObject(call.ToolInput)
+	if err == nil {
+		err = tool.summarise(call, args, cwd)
+	}
+	if err != nil {
 		return fmt.Errorf("the arguments of %s: %w", call.ToolName, err)
 	}
-	if call.Kind == event.ShellTool {
-		call.Command, call.Dir = args.Command, cmp.Or(call.Dir, cwd)
-	} else if path := cmp.Or(args.FilePath, args.NotebookPath, args.Path); path != "" {
-		call.Paths = []string{absolute(path, cwd)}
-	}
-	call.Text = cmp.Or(args.Content, args.NewString, args.NewSource)
 	return nil
+}
+
+// textArguments are the arguments that a summary is made from.
+var textArguments = [...]string{"command", "file_path", "notebook_path", "path", "content", "new_string", "new_source"}
+
+func (t *Tool) summarise(call *event.ToolCall, args object, cwd string) error {
+	for _, key := range textArguments {
+		if value := args[key]; value != nil && value[0] != '"' && !isNull(value) {
+			return fmt.Errorf("%s is not a string", key)
+		}
+	}
+	call.Kind, call.Paths = t.Kind, nil
+	if t.writesAndEdits() {
+		call.Kind = claude.Tool(call.ToolName).Kind
+	}
+	switch call.Kind {
+	case event.ShellTool:
+		call.Command, call.Dir = args.text("command"), cmp.Or(call.Dir, cwd)
+		if dir := args.text(t.DirArg); t.DirArg != "" && dir != "" {
+			call.Dir = absolute(dir, cwd)
+		}
+	case event.SearchTool:
+		for _, path := range append([]string{args.text("path")}, listedPaths(args)...) {
+			addPath(call, path, cwd)
+		}
+	case event.ReadTool, event.WriteTool, event.EditTool:
+		addPath(call, args.text("file_path", "notebook_path", "path"), cwd)
+		call.Text = args.text("content", "new_string", "new_source")
+	}
+	if patch := args.text(patchArg); t.Form == Patch && patch != "" {
+		summarisePatch(call, parsePatch(patch, cwd))
+	}
+	return nil
+}
+
+// listedPaths returns the folders of a search in several.
+func listedPaths(args object) (paths []string) {
+	if list := args["paths"]; list != nil {
+		_ = json.Unmarshal(list, &paths) // The host refuses a call whose list is not of strings.
+	}
+	return paths
+}
+
+func addPath(call *event.ToolCall, path, cwd string) {
+	if whole := absolute(path, cwd); path != "" && !slices.Contains(call.Paths, whole) {
+		call.Paths = append(call.Paths, whole)
+	}
 }
 
 // absolute leaves a path that starts with ~ for the reader to expand.
@@ -61,20 +96,30 @@ func absolute(path, cwd string) string {
 
 // Rewritten returns a copy of a before-tool event with other arguments, so that they can be judged too.
 func Rewritten(e event.Event, input json.RawMessage) (event.Event, error) {
-	var changed event.ToolEvent
-	switch e := e.(type) {
-	case *event.PreToolUse:
-		changed = new(*e)
-	case *event.PermissionRequest:
-		changed = new(*e)
-	case *event.PreSkillShellCommand:
-		changed = new(*e)
-	default:
+	changed := copyOf(e)
+	if changed == nil || !BeforeTool(e.Base().Name) {
 		return nil, fmt.Errorf("a %s hook cannot rewrite a call", e.Base().Name)
 	}
 	if !isObject(input) {
-		return nil, fmt.Errorf("the rewritten arguments are not a JSON object")
+		return nil, errors.New("the rewritten arguments are not a JSON object")
 	}
 	changed.Call().ToolInput = input
-	return changed, summarise(changed.Call(), e.Base().Cwd)
+	return changed, Of(e).summarise(changed.Call(), e.Base().Cwd)
+}
+
+// copyOf returns a shallow copy of an event that has a call, or nil.
+func copyOf(e event.Event) event.ToolEvent {
+	switch e := e.(type) {
+	case *event.PreToolUse:
+		return new(*e)
+	case *event.PermissionRequest:
+		return new(*e)
+	case *event.PreSkillShellCommand:
+		return new(*e)
+	case *event.PostToolUse:
+		return new(*e)
+	case *event.PostToolUseFailure:
+		return new(*e)
+	}
+	return nil
 }

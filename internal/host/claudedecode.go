@@ -10,10 +10,12 @@ import (
 
 type claudeCodec struct{}
 
-// calls is never sure: the other hosts set Claude Code's variables too, or inherit them.
-func (claudeCodec) calls([]byte, func(string) string) bool { return false }
+// calls compares the session, because another agent started in Claude Code's shell inherits the variable.
+func (claudeCodec) calls(payload []byte, getenv func(string) string) bool {
+	return sameSession(payload, getenv("CLAUDE_CODE_SESSION_ID"))
+}
 
-func (claudeCodec) decode(_ *Table, payload []byte, key string) (event.Event, error) {
+func (claudeCodec) decode(_ *Table, payload []byte, key string, _ func(string) string) (event.Event, error) {
 	e, err := decodeShaped(payload, event.Name(key))
 	if err != nil {
 		return nil, err
@@ -43,11 +45,11 @@ func summariseCalls(e event.Event) error {
 	if batch, ok := e.(*event.PostToolBatch); ok {
 		for i := range batch.ToolCalls {
 			// A batch also reports calls that the host refused for their bad arguments.
-			_ = summarise(&batch.ToolCalls[i].ToolCall, cwd)
+			_ = claude.summarise(&batch.ToolCalls[i].ToolCall, cwd)
 		}
 	}
 	if call := event.CallOf(e); call != nil {
-		return summarise(call, cwd)
+		return claude.summarise(call, cwd)
 	}
 	return nil
 }

@@ -49,7 +49,11 @@ type claudePermission struct {
 	Interrupt          bool                     `json:"interrupt,omitempty"`
 }
 
-func (claudeCodec) encode(facts *Event, _ event.Event, o event.Outcome) Response {
+func (claudeCodec) encode(_ *Table, facts *Event, _ event.Event, o event.Outcome) Response {
+	return claudeResponse(facts, o)
+}
+
+func claudeResponse(facts *Event, o event.Outcome) Response {
 	switch {
 	case reflect.ValueOf(o).IsZero():
 		return Response{}
@@ -66,7 +70,7 @@ func (claudeCodec) encode(facts *Event, _ event.Event, o event.Outcome) Response
 // ClaudeJSON returns an outcome as the JSON object that HTTP hooks and in-process callbacks answer with.
 // They have no exit status, so every refusal is in the object.
 func ClaudeJSON(e event.Event, o event.Outcome) json.RawMessage {
-	reply := line(claudeReplyTo(claude.factsOrNone(e.Base().Name), claude.Fit(e, o)))
+	reply := line(claudeReplyTo(claude.factsOf(e), claude.Fit(e, o)))
 	if reply == nil {
 		return json.RawMessage("{}")
 	}

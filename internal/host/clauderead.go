@@ -28,7 +28,7 @@ func (claudeCodec) read(facts *Event, r Response) Reading {
 	case facts.Can.Has(PlainContext):
 		reading.Outcome.Context = string(stdout)
 	case looksLikeReply(stdout):
-		reading.Fault = "its output is not one whole JSON object, so it is taken as plain text and decides nothing"
+		reading.Fault = notOneObject
 	}
 
 	switch {
@@ -38,16 +38,11 @@ func (claudeCodec) read(facts *Event, r Response) Reading {
 			reading.Outcome.Decision, reading.Outcome.Reason = event.Deny, stderr
 		}
 	case r.Exit < 0:
-		return Reading{Fault: "it was killed by a signal"}
+		return Reading{Fault: exitFault(r.Exit)}
 	case r.Exit != 0:
-		reading.Fault = fmt.Sprintf("it exited with status %d", r.Exit)
+		reading.Fault = exitFault(r.Exit)
 	}
 	return reading
-}
-
-// looksLikeReply reports whether plain output holds what its author must have meant as a reply.
-func looksLikeReply(stdout []byte) bool {
-	return stdout[0] == '{' || bytes.Contains(stdout, []byte(`"hookSpecificOutput"`)) || bytes.Contains(stdout, []byte(`"decision"`))
 }
 
 func readClaudeReply(facts *Event, data []byte) (event.Outcome, error) {
@@ -60,7 +55,7 @@ func readClaudeReply(facts *Event, data []byte) (event.Outcome, error) {
 	}
 	o := event.Outcome{Notice: reply.SystemMessage, TerminalSequence: reply.TerminalSequence}
 	if reply.Continue != nil && !*reply.Continue {
-		o.EndTurn = cmp.Or(reply.StopReason, "A hook ended the turn.")
+		o.EndTurn = cmp.Or(reply.StopReason, endedByHook)
 	}
 	switch {
 	case reply.Decision == "block" && facts.Can.Has(DenyByJSON) && facts.Name != event.OnPermissionRequest:

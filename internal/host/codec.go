@@ -2,7 +2,6 @@ package host
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 
 	"github.com/hookwright-dev/hookwright/event"
@@ -13,9 +12,9 @@ type codec interface {
 	// calls reports whether there is proof that this host, and no other, sent the payload.
 	calls(payload []byte, getenv func(string) string) bool
 	// decode fills in the event, in Claude Code's names and shapes. key names the event if the payload does not.
-	decode(t *Table, payload []byte, key string) (event.Event, error)
+	decode(t *Table, payload []byte, key string, getenv func(string) string) (event.Event, error)
 	// encode gets an outcome that has been fitted to the event's abilities.
-	encode(facts *Event, e event.Event, o event.Outcome) Response
+	encode(t *Table, facts *Event, e event.Event, o event.Outcome) Response
 	read(facts *Event, r Response) Reading
 }
 
@@ -28,6 +27,7 @@ type Response struct {
 
 // Reading is what a host makes of a Response.
 type Reading struct {
+	// Outcome is what the host does. Its Input and Output have the host's own shapes.
 	Outcome event.Outcome
 	// Fault says why the host discards the response or counts it as a failure. It is empty for a sound one.
 	Fault string
@@ -36,7 +36,8 @@ type Reading struct {
 // Detect returns the host that is calling. Hosts read each other's settings, so the one named in the
 // registration is only the fallback.
 func Detect(fallback *Table, payload []byte, getenv func(string) string) *Table {
-	for _, t := range tables {
+	// Copilot's proof is the weakest: an agent that one of its hooks starts inherits the variable.
+	for _, t := range [...]*Table{&claude, &gemini, &cursor, &codex, &copilot} {
 		if t.codec.calls(payload, getenv) {
 			return t
 		}
@@ -44,14 +45,21 @@ func Detect(fallback *Table, payload []byte, getenv func(string) string) *Table 
 	return fallback
 }
 
+func sameSession(payload []byte, id string) bool {
+	return id != "" && wordIn(payload, "session_id") == id
+}
+
 // Decode turns a payload into an event. key is the event's name from the registration; the payload's own wins.
 func (t *Table) Decode(payload []byte, key string, getenv func(string) string) (event.Event, error) {
-	e, err := t.codec.decode(t, payload, key)
+	e, err := t.codec.decode(t, payload, key, getenv)
 	if err != nil {
 		return nil, err
 	}
 	base := e.Base()
-	base.Host, base.Raw = t.ID, payload
+	base.Host = t.ID
+	if base.Raw == nil {
+		base.Raw = payload
+	}
 	base.NativeName = cmp.Or(base.NativeName, string(base.Name))
 	if t.ProjectVar != "" {
 		base.ProjectDir = cmp.Or(base.ProjectDir, getenv(t.ProjectVar))
@@ -72,59 +80,68 @@ func (t *Table) Blank(key string) event.Event {
 
 // Encode turns an outcome into the response that makes this host act on it. No objection is silence.
 func (t *Table) Encode(e event.Event, o event.Outcome) Response {
-	facts := t.factsOrNone(e.Base().Name)
-	return t.codec.encode(facts, e, t.Fit(e, o))
+	return t.codec.encode(t, t.factsOf(e), e, t.Fit(e, o))
 }
 
-// Read says what this host does with a hook's response to the event.
+// Read says what this host does with a hook's response to the event. name may also be a key of the
+// host's settings, which tells apart two spellings of one event.
 func (t *Table) Read(name event.Name, r Response) Reading {
-	return t.codec.read(t.factsOrNone(name), r)
+	return t.codec.read(cmp.Or(t.EventByKey(string(name)), t.Event(name), &Event{Name: name}), r)
 }
 
-func (t *Table) factsOrNone(name event.Name) *Event {
-	if facts := t.Event(name); facts != nil {
+// factsOf returns the facts about the spelling that the event came in.
+func (t *Table) factsOf(e event.Event) *Event {
+	base := e.Base()
+	if facts := t.EventByKey(base.NativeName); facts != nil && facts.Name == base.Name {
 		return facts
 	}
-	return &Event{Name: name}
+	if facts := t.Event(base.Name); facts != nil {
+		return facts
+	}
+	return &Event{Name: base.Name}
 }
 
-// Fit returns the outcome as the host will really apply it. What it cannot do degrades towards safety.
-func (t *Table) Fit(e event.Event, o event.Outcome) event.Outcome {
-	name := e.Base().Name
-	can := t.Can(name)
-	refuse := func(reason string) { o = o.Merge(event.Outcome{Decision: event.Deny, Reason: reason, Rule: o.Rule}) }
+// Failure is a way for a command hook to fail, worded to follow "the hook".
+type Failure string
 
-	if o.EndTurn != "" && BeforeTool(name) && o.Decision != event.Deny {
-		refuse(o.EndTurn)
+// The failures.
+const (
+	Missing  Failure = "is missing"
+	Crashes  Failure = "exits 1 with a message"
+	Panics   Failure = "exits 2 with a message"
+	Killed   Failure = "is killed"
+	Garbled  Failure = "prints broken JSON"
+	TimesOut Failure = "times out"
+)
+
+// Failures lists the failures.
+func Failures() []Failure { return []Failure{Missing, Crashes, Panics, Killed, Garbled, TimesOut} }
+
+// Refuses reports whether the host refuses the event when its hook fails in this way, unless the
+// handler sets [Config.FailClosedKey]. name is as for [Table.Read].
+func (t *Table) Refuses(name event.Name, f Failure) bool {
+	r := Response{Stderr: []byte("it failed\n")}
+	switch f {
+	case Missing:
+		r.Exit = 127
+	case Crashes:
+		r.Exit = 1
+	case Panics:
+		r.Exit = 2
+	case Killed:
+		r = Response{Exit: -1}
+	case Garbled:
+		r = Response{Stdout: []byte(`{"decision":`)}
+	case TimesOut:
+		return false
 	}
-	if o.Input != nil && BeforeTool(name) && o.Decision != event.Deny {
-		switch {
-		case !isObject(o.Input):
-			refuse("A hook rewrote this call's arguments into something that is not a JSON object.")
-		case !can.Has(Rewrite):
-			refuse(fmt.Sprintf("Make this call again with these arguments instead: %s", o.Input))
-		}
+	return t.Read(name, r).Outcome.Decision.Stops()
+}
+
+// exitFault describes a status other than 0.
+func exitFault(status int) string {
+	if status < 0 {
+		return "it was killed by a signal"
 	}
-	switch {
-	case o.Decision == event.Ask && name == event.OnPermissionRequest:
-		o.Decision = event.Pass // The host is about to ask.
-	case o.Decision == event.Ask && !can.Has(Ask), o.Decision == event.Defer && !can.Has(Defer):
-		o.Decision = event.Deny
-	case o.Decision == event.Approve && !can.Has(Approve):
-		o.Decision = event.Pass
-	}
-	if o.Decision.Stops() {
-		o.Reason = o.Explanation()
-	}
-	if o.Decision == event.Deny && !can.Has(Deny) {
-		o = o.Merge(event.Outcome{Notice: o.Reason})
-		o.Decision = event.Pass
-	}
-	if o.Decision == event.Deny || !can.Has(Rewrite) {
-		o.Input = nil
-	}
-	if !can.Has(ReplaceOutput) || !json.Valid(o.Output) || isNull(o.Output) {
-		o.Output = nil
-	}
-	return o
+	return fmt.Sprintf("it exited with status %d", status)
 }

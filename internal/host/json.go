@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
 )
 
 func isObject(data []byte) bool {
@@ -22,14 +23,100 @@ func unmarshalLoosely[T any](data []byte, into T) error {
 	return err
 }
 
-// line returns a reply as one line of JSON, or nothing if it has no fields.
-func line[T any](reply T) []byte {
+// marshal leaves <, > and & as they are, as the hosts do: a script may search the text for them.
+func marshal[T any](value T) (json.RawMessage, error) {
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
 	enc.SetEscapeHTML(false)
-	// Replies hold only strings and JSON that has been checked, so encoding cannot fail.
-	if enc.Encode(reply) != nil || buf.String() == "{}\n" {
+	err := enc.Encode(value)
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
+}
+
+// raw is marshal for strings and JSON that has been checked, which cannot fail.
+func raw[T any](value T) json.RawMessage {
+	data, _ := marshal(value)
+	return data
+}
+
+// line returns a reply as one line of JSON, or nothing if it has no fields.
+func line[T any](reply T) []byte {
+	data := raw(reply)
+	if len(data) <= len("{}") {
 		return nil
 	}
-	return buf.Bytes()
+	return append(data, '\n')
+}
+
+// object is a JSON object whose keys are matched exactly, as the hosts match them.
+type object map[string]json.RawMessage
+
+func parseObject(data []byte) (object, error) {
+	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		return nil, errors.New("it is not a JSON object")
+	}
+	var o object
+	err := json.Unmarshal(data, &o)
+	return o, err
+}
+
+// unquote returns a JSON string's text. data must be valid JSON.
+func unquote(data []byte) (text string, ok bool) {
+	if len(data) < 2 || data[0] != '"' {
+		return "", false
+	}
+	if bytes.IndexByte(data, '\\') < 0 {
+		return string(data[1 : len(data)-1]), true
+	}
+	err := json.Unmarshal(data, &text)
+	return text, err == nil
+}
+
+// text returns the first of the fields that is a string and not empty.
+func (o object) text(keys ...string) string {
+	for _, key := range keys {
+		if text, _ := unquote(o[key]); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+func (o object) is(key, literal string) bool { return string(o[key]) == literal }
+
+func (o object) has(keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return o[key] != nil })
+}
+
+// child returns a field that is an object, or nil.
+func (o object) child(key string) object {
+	child, _ := parseObject(o[key])
+	return child
+}
+
+// toClaude renames fields. The host's own spelling wins, since that is the one it acts on.
+func (o object) toClaude(renames []Rename) {
+	for _, r := range renames {
+		o.move(r.Native, r.Claude)
+	}
+}
+
+func (o object) move(from, to string) {
+	if value := o[from]; value != nil {
+		delete(o, from)
+		o[to] = value
+	}
+}
+
+func (o object) setText(key, text string) {
+	if text != "" {
+		o[key] = raw(text)
+	}
+}
+
+// response prints the object as a reply, or nothing if it is empty.
+func (o object) response() Response {
+	if len(o) == 0 {
+		return Response{}
+	}
+	return Response{Stdout: line(o)}
 }

@@ -2,7 +2,6 @@ package host
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -78,35 +77,59 @@ func (s *nesting) feed(data []byte) bool {
 	return false
 }
 
-// EventKeyIn finds the event's name in a payload that may be broken, or returns "".
-func EventKeyIn(payload []byte) string {
-	_, rest, found := bytes.Cut(payload, []byte(`"hook_event_name"`))
-	if !found {
-		return ""
+// memberOf returns the payload from the value of a top-level key onwards, or nil. The payload may be broken.
+func memberOf(payload []byte, key string) []byte {
+	quoted := []byte(`"` + key + `"`)
+	var scan nesting
+	for {
+		before, after, found := bytes.Cut(payload, quoted)
+		if !found || scan.feed(before) {
+			return nil
+		}
+		if value, isKey := bytes.CutPrefix(bytes.TrimSpace(after), []byte(":")); isKey && scan.depth == 1 && !scan.inString {
+			return bytes.TrimSpace(value)
+		}
+		scan.feed(quoted)
+		payload = after
 	}
-	rest, found = bytes.CutPrefix(bytes.TrimLeft(rest, ": \t\r\n"), []byte(`"`))
-	key, _, closed := bytes.Cut(rest[:min(len(rest), 64)], []byte(`"`))
-	if !found || !closed {
-		return ""
-	}
-	return string(key)
 }
 
+// wordIn returns a top-level string as it is written, up to its first quote.
+func wordIn(payload []byte, key string) string {
+	const longest = 4096
+	rest, opened := bytes.CutPrefix(memberOf(payload, key), []byte(`"`))
+	word, _, closed := bytes.Cut(rest[:min(len(rest), longest)], []byte(`"`))
+	if !opened || !closed {
+		return ""
+	}
+	return string(word)
+}
+
+// EventKeyIn finds the event's name in a payload that may be broken, or returns "".
+func EventKeyIn(payload []byte) string { return wordIn(payload, "hook_event_name") }
+
 // ClaudePayload returns the payload that Claude Code would send for the event, whichever host sent it.
+// Give it each of a patch's [Parts] in turn.
 func ClaudePayload(e event.Event) ([]byte, error) {
-	base := e.Base()
+	base, call := e.Base(), event.CallOf(e)
 	_, untyped := e.(*event.Unknown)
-	if base.Raw == nil || base.Host != event.Claude && !untyped {
-		return json.Marshal(e)
+	payload, native := base.Raw, base.Raw != nil && (base.Host == event.Claude || untyped)
+	if native && (call == nil || bytes.Contains(payload, call.ToolInput)) {
+		return payload, nil
 	}
-	call := event.CallOf(e)
-	if call == nil || bytes.Contains(base.Raw, call.ToolInput) {
-		return base.Raw, nil
+	if !native {
+		var err error
+		if payload, err = marshal(e); err != nil || call == nil || call.Dir == "" || call.Dir == base.Cwd {
+			return payload, err
+		}
 	}
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(base.Raw, &fields); err != nil {
+	fields, err := parseObject(payload)
+	if err != nil {
 		return nil, err
 	}
 	fields["tool_input"] = call.ToolInput
-	return json.Marshal(fields)
+	if call.Dir != "" {
+		fields["cwd"] = raw(call.Dir)
+	}
+	return marshal(fields)
 }

@@ -18,12 +18,23 @@ type Table struct {
 	Title string
 	// Version is the client that the facts were checked against.
 	Version string
+	// Unobserved is set if the facts come from documents, and no test runs the client.
+	Unobserved bool
 	// Program is the client's command.
 	Program string
 
+	// Events may hold a name more than once. The first is the spelling to register, and two names may
+	// share one key.
 	Events []Event
-	Tools  []Tool
-	Config Config
+	// Always holds the abilities that a reply to any event has.
+	Always Ability
+	// Fields lists the payload fields that all events have, in the form of [Event.Fields].
+	Fields  string
+	Tools   []Tool
+	Dialect Dialect
+	Config  Config
+	// BlindSpots says, in sentences for people, what hooks cannot see or do on this host.
+	BlindSpots []string
 
 	// ProjectVar is the environment variable that names the project folder, if there is one.
 	ProjectVar string
@@ -31,7 +42,7 @@ type Table struct {
 	EnvFileVar string
 	// Env lists the variables that the host adds to a hook's environment.
 	Env []string
-	// ContextLimit is how many characters of context reach the model whole.
+	// ContextLimit is how many characters of context reach the model whole, or 0 if no limit is known.
 	ContextLimit int
 	// Timeout applies to a command hook that sets none, unless the event has its own.
 	Timeout time.Duration
@@ -56,6 +67,15 @@ type Event struct {
 	Timeout time.Duration
 	// Strict is set if one malformed entry under this event makes the host drop the whole file.
 	Strict bool
+	// Fields lists the event's own top-level payload fields, between spaces. A final ? marks one that
+	// may be absent, and a leading "=" says that the host's common fields do not apply.
+	Fields string
+	// Dialect overrides the host's, if this spelling of the event has other matcher rules.
+	Dialect *Dialect
+	// Imported is set if the host also runs this event's hooks from the files in [Config.Reads].
+	Imported bool
+	// EveryRequest is set if the event fires for each request to the model, whatever its name suggests.
+	EveryRequest bool
 }
 
 // Key is the event's name in the host's settings.
@@ -83,23 +103,18 @@ const (
 	ReplaceOutput
 	// Feedback means that a refusal comes too late to prevent anything, and only informs the model.
 	Feedback
+	// RewriteIfApproved means that a rewrite counts only with an approval, and an approval only with a rewrite.
+	RewriteIfApproved
+	// Halt means that a reply can end the turn.
+	Halt
+	// Notice means that a reply can show the person a message.
+	Notice
 )
 
 // Has reports whether all of want's abilities are present.
 func (a Ability) Has(want Ability) bool { return a&want == want }
 
-// Tool is one of a host's built-in tools.
-type Tool struct {
-	// Name is the host's own.
-	Name string
-	// As is Claude Code's name for the same tool, if it differs.
-	As   string
-	Kind event.ToolKind
-	// Aliases are other names that a matcher can select the tool by.
-	Aliases []string
-}
-
-var tables = [...]*Table{&claude}
+var tables = [...]*Table{&claude, &copilot, &codex, &gemini, &cursor}
 
 // All returns every host's table.
 func All() []*Table { return tables[:] }
@@ -155,14 +170,23 @@ func (t *Table) Can(name event.Name) Ability {
 	return 0
 }
 
-// Tool returns the built-in tool with this name or alias, or nil.
-func (t *Table) Tool(name string) *Tool {
-	for i := range t.Tools {
-		if tool := &t.Tools[i]; tool.Name == name || slices.Contains(tool.Aliases, name) {
-			return tool
+// Abilities returns [Table.Can] together with what a reply to any event can do.
+func (t *Table) Abilities(name event.Name) Ability { return t.Can(name) | t.Always }
+
+// PayloadFields lists the top-level fields of the event's payload, in the host's own spelling.
+func (t *Table) PayloadFields(e *Event) (always, sometimes []string) {
+	fields, alone := strings.CutPrefix(e.Fields, "=")
+	if !alone {
+		fields = t.Fields + " " + fields
+	}
+	for field := range strings.FieldsSeq(fields) {
+		if name, optional := strings.CutSuffix(field, "?"); optional {
+			sometimes = append(sometimes, name)
+		} else {
+			always = append(always, name)
 		}
 	}
-	return nil
+	return always, slices.DeleteFunc(sometimes, func(name string) bool { return slices.Contains(always, name) })
 }
 
 // DefaultTimeout is how long the host waits for a command hook that sets no timeout.

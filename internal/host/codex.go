@@ -1,0 +1,87 @@
+package host
+
+import (
+	"time"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+const (
+	codexTurn    = "turn_id model permission_mode agent_id? agent_type? "
+	codexCall    = codexTurn + "tool_name tool_input tool_use_id parent_tool_use_id? workspace_cwd? tool_target_is_remote? "
+	codexCompact = "turn_id model agent_id? agent_type? trigger"
+	codexReview  = "review the new hooks with /hooks: until then it skips them without a word."
+)
+
+var commandOnly = [...]string{"command"}
+
+// codex was observed on Linux in January 2027. The subagent events and Interrupt come from the schemas
+// in the client.
+var codex = Table{
+	ID: event.Codex, Title: "Codex", Version: "0.177.4", Program: "codex",
+	ContextLimit: 10_000, // 2,500 tokens
+	Timeout:      10 * time.Minute,
+	codec:        codexCodec{},
+	Always:       Notice,
+	Fields:       "session_id transcript_path cwd hook_event_name",
+	Dialect: Dialect{
+		All: []string{"", "*"}, ListMarks: "_|", Separators: "|", Syntax: Rust, Aliases: true,
+		MCP: MCPName{Prefix: "mcp__", Joint: "__"},
+	},
+	BlindSpots: []string{
+		"A shell call's `workdir` is not in the payload, so a relative path is judged from the session's folder.",
+		"Files are read through the shell. Only `view_image` counts as a read.",
+		"A shell call's result has no exit status, and a failed patch raises no event afterwards.",
+		"Text typed into a running command with `write_stdin` is not known to raise an event.",
+		"A hook that has not been reviewed, or has changed since, is skipped without a word.",
+	},
+
+	Config: Config{
+		HomeVar: "CODEX_HOME", HomeDir: ".codex",
+		Files: []File{
+			{Scope: User, Path: "hooks.json", Install: true},
+			{Scope: User, Path: "config.toml", TOML: true},
+			{Scope: Project, Path: ".codex/hooks.json", Install: true},
+			{Scope: Project, Path: ".codex/config.toml", TOML: true},
+		},
+		TimeoutKey: "timeout", TimeoutUnit: time.Second,
+		GroupKeys:    []string{"matcher", "hooks"},
+		HandlerKeys:  []string{"type", "command", "commandWindows", "timeout", "async", "statusMessage", "additionalContextLimit"},
+		HandlerTypes: commandOnly[:],
+		Shell:        "bash", StartsIn: SessionFolder, FromSubfolder: true,
+		Grouped: true, TopKeys: []string{"hooks", "description"},
+		OffSwitch:       Switch{"features.hooks", false},
+		UserApproval:    "Start Codex and " + codexReview,
+		ProjectApproval: "Trust this project in Codex, then " + codexReview,
+	},
+
+	Events: []Event{
+		{Name: event.OnPreToolUse, Matches: byTool, Types: commandOnly[:], Can: blocks | RewriteIfApproved | Context,
+			Output: []string{"permissionDecision", "permissionDecisionReason", "updatedInput", contextKey}, Fields: codexCall + "review_only?"},
+		{Name: event.OnPermissionRequest, Matches: byTool, Types: commandOnly[:], Can: blocks | Approve,
+			Output: []string{"decision"}, Fields: codexTurn + "tool_name tool_input"},
+		{Name: event.OnPostToolUse, Matches: byTool, Types: commandOnly[:], Can: blocks | Feedback | Context | ReplaceOutput,
+			Output: claudeContext[:], Fields: codexCall + "tool_response"},
+		{Name: event.OnUserPromptSubmit, Types: commandOnly[:], Can: blocks | Context | PlainContext | Halt,
+			Output: claudeContext[:], Fields: codexTurn + "prompt"},
+		{Name: event.OnStop, Types: commandOnly[:], Can: blocks | Halt, Fields: codexTurn + "stop_hook_active last_assistant_message"},
+		{Name: event.OnSubagentStart, Matches: "agent_type", Types: commandOnly[:], Can: Context,
+			Output: claudeContext[:], Fields: codexTurn + "agent_id agent_type"},
+		{Name: event.OnSubagentStop, Matches: "agent_type", Types: commandOnly[:], Can: blocks | Halt,
+			Fields: codexTurn + "agent_id agent_type agent_transcript_path stop_hook_active last_assistant_message"},
+		{Name: event.OnSessionStart, Matches: "source", Types: commandOnly[:], Can: Context | PlainContext,
+			Output: claudeContext[:], Fields: "model permission_mode source"},
+		{Name: event.OnSessionEnd, Types: commandOnly[:], Timeout: time.Second, Fields: "reason"},
+		{Name: event.OnPreCompact, Matches: "trigger", Values: claudeCompacted[:], Types: commandOnly[:], Fields: codexCompact},
+		{Name: event.OnPostCompact, Matches: "trigger", Values: claudeCompacted[:], Types: commandOnly[:], Fields: codexCompact},
+		{Name: event.OnInterrupt, Types: commandOnly[:], Timeout: time.Second, Fields: codexTurn},
+	},
+
+	Tools: []Tool{
+		{Name: "Bash", Kind: event.ShellTool},
+		{Name: "view_image", As: "Read", Kind: event.ReadTool, Args: []Rename{{"path", "file_path"}}},
+		{Name: patchTool, As: "Edit", Kind: event.EditTool, Aliases: []string{"Edit", "Write"}, Form: Patch},
+		{Name: "spawn_agent", As: "Agent", Kind: event.AgentTool, Args: []Rename{{"message", "prompt"}, {"agent_type", "subagent_type"}}},
+		{Name: "update_plan"}, {Name: "list_mcp_resources"}, {Name: "read_mcp_resource"}, {Name: "list_agent_models"},
+	},
+}

@@ -1,0 +1,153 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+type cursorCodec struct{}
+
+var cursorFields = [...]Rename{
+	{"conversation_id", "session_id"}, {"generation_id", "prompt_id"}, {"subagent_id", "agent_id"},
+	{"subagent_type", "agent_type"}, {"summary", "last_assistant_message"}, {"error_message", "error"},
+}
+
+func (cursorCodec) calls(payload []byte, getenv func(string) string) bool {
+	return memberOf(payload, "cursor_version") != nil || getenv("CURSOR_VERSION") != "" && !json.Valid(payload)
+}
+
+func (cursorCodec) splitMCP(name, _ string, _ func(string) string) (server, tool string, ok bool) {
+	tool, ok = strings.CutPrefix(name, cursor.Dialect.MCP.Prefix)
+	return "", tool, ok
+}
+
+func (cursorCodec) decode(t *Table, payload []byte, key string, getenv func(string) string) (event.Event, error) {
+	f, err := parseObject(payload)
+	if err != nil {
+		return nil, err
+	}
+	if f.has("user_email") {
+		delete(f, "user_email")
+		payload = raw(f)
+	}
+	f.toClaude(cursorFields[:])
+	f["stop_hook_active"] = raw(f.has("loop_count") && !f.is("loop_count", "0"))
+	key = cmp.Or(f.text("hook_event_name"), key)
+	var name event.Name
+	switch status := f.text("status"); {
+	case key == "stop" && status == "aborted":
+		name = event.OnInterrupt
+	case key == "stop" && status == "error":
+		name = event.OnStopFailure
+	}
+	e := t.build(key, name, f)
+	base := e.Base()
+	base.Raw, base.ProjectDir = payload, cmp.Or(getenv(t.ProjectVar), firstRoot(f))
+	base.Cwd = cmp.Or(base.Cwd, base.ProjectDir)
+	call := event.CallOf(e)
+	if call == nil {
+		return e, nil
+	}
+	switch tool := f.text("tool_name"); {
+	case key == "beforeShellExecution":
+		*call, err = t.Call("Shell", raw(object{"command": raw(f.text("command"))}), base.Cwd, getenv)
+	case key == "beforeReadFile":
+		*call, err = t.Call("Read", raw(object{"file_path": raw(f.text("file_path"))}), base.Cwd, getenv)
+	case key == "beforeMCPExecution" || f.has("mcp_server_name"):
+		*call, err = t.mcpCall(tool, f.text("mcp_server_name"), strings.TrimPrefix(tool, t.Dialect.MCP.Prefix), f["tool_input"])
+	default:
+		*call, err = t.Call(tool, f["tool_input"], base.Cwd, getenv)
+	}
+	call.ToolUseID = f.text("tool_use_id")
+	if after, ok := e.(*event.PostToolUse); ok {
+		output := f.text("tool_output")
+		after.ToolResponse = resultOf(call, cmp.Or(textOf(json.RawMessage(output)), output))
+		after.DurationMS, _ = strconv.ParseFloat(string(f["duration"]), 64)
+	}
+	return e, err
+}
+
+// firstRoot returns the workspace's first folder, which on Windows is written as /C:/path.
+func firstRoot(f object) string {
+	var roots []string
+	if json.Unmarshal(f["workspace_roots"], &roots) != nil || len(roots) == 0 {
+		return ""
+	}
+	if rest := strings.TrimPrefix(roots[0], "/"); filepath.VolumeName(rest) != "" {
+		return filepath.FromSlash(rest)
+	}
+	return roots[0]
+}
+
+// encode stays silent unless it has a verdict: a permission hook's reply that is off the schema denies.
+func (cursorCodec) encode(t *Table, facts *Event, e event.Event, o event.Outcome) Response {
+	reply := object{}
+	switch {
+	case o.Decision.Stops() && EndsTurn(facts.Name):
+		reply.setText("followup_message", o.Reason)
+	case o.Decision.Stops() && facts.Name == event.OnUserPromptSubmit:
+		reply["continue"], reply["user_message"] = raw(false), raw(o.Reason)
+	case o.Decision.Stops():
+		reply["permission"], reply["user_message"] = raw(o.Decision), raw(o.Reason)
+		if facts.Name == event.OnPreToolUse && facts.Native != "beforeReadFile" {
+			reply["agent_message"] = raw(o.Reason)
+		}
+	case o.Input != nil:
+		reply["updated_input"] = t.NativeInput(event.CallOf(e), o.Input)
+	case facts.Can.Has(Context):
+		reply.setText("additional_context", o.Context)
+	case facts.Can.Has(Notice):
+		reply.setText("user_message", o.Notice)
+	}
+	return reply.response()
+}
+
+func (cursorCodec) read(facts *Event, r Response) Reading {
+	permits := facts.Can.Has(DenyByExit)
+	reply, fault := replyIn(r.Stdout)
+	switch {
+	case r.Exit == 2 && permits:
+		return Reading{Outcome: event.Outcome{Decision: event.Deny, Reason: reply.text("agent_message")}}
+	case r.Exit != 0:
+		return Reading{Fault: exitFault(r.Exit)}
+	case reply == nil && permits && len(bytes.TrimSpace(r.Stdout)) > 0:
+		return Reading{event.Outcome{Decision: event.Deny}, "its output is not one JSON object, which counts as a refusal"}
+	}
+	return Reading{readCursorReply(facts, reply), fault}
+}
+
+func readCursorReply(facts *Event, reply object) event.Outcome {
+	nested := reply.child("hookSpecificOutput")
+	o := event.Outcome{Notice: cmp.Or(reply.text("user_message"), nested.text("permissionDecisionReason"))}
+	if facts.Can.Has(Context) {
+		o.Context = reply.text("additional_context")
+	}
+	if facts.Can.Has(Rewrite) {
+		o.Input = firstObject(reply["updated_input"], nested["updatedInput"])
+	}
+	switch word := cmp.Or(reply.text("permission"), nested.text("permissionDecision")); {
+	case !facts.Can.Has(Deny):
+	case EndsTurn(facts.Name):
+		if o.Reason = reply.text("followup_message"); o.Reason == "" && reply.text("decision") == "block" {
+			o.Reason = reply.text("reason")
+		}
+		if o.Reason != "" {
+			o.Decision = event.Deny
+		}
+	case facts.Name == event.OnUserPromptSubmit:
+		if reply.is("continue", "false") {
+			o.Decision, o.Reason = event.Deny, o.Notice
+		}
+	case word == "deny", word == "ask" && facts.Name == event.OnSubagentStart:
+		o.Decision, o.Reason = event.Deny, reply.text("agent_message")
+	case word == "ask" && facts.Can.Has(Ask):
+		o.Decision, o.Reason = event.Ask, reply.text("agent_message")
+	}
+	return o
+}

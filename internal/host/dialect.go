@@ -1,0 +1,145 @@
+package host
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+// Dialect says how a host reads a matcher. An absent matcher selects everything on every host.
+type Dialect struct {
+	// All lists the matchers that select everything without being read as a pattern.
+	All []string
+	// ListMarks is not empty if a matcher made only of letters, digits and these characters is a list of
+	// exact names, split at Separators. Any other matcher is a regular expression.
+	ListMarks, Separators string
+	Syntax                Syntax
+	// Anchored is set if a regular expression must match the whole name.
+	Anchored bool
+	// Exact is set if the matcher is one literal value and never a pattern.
+	Exact bool
+	// Aliases is set if a matcher is tried on a tool's aliases too.
+	Aliases bool
+	MCP     MCPName
+}
+
+// Syntax is a dialect of regular expressions.
+type Syntax string
+
+// The syntaxes. Rust's is close to Go's: it has no lookaround and no backreferences.
+const (
+	JavaScript Syntax = "JavaScript"
+	Rust       Syntax = "Rust"
+)
+
+// MCPName is how a host names an MCP tool: Prefix, server, Joint, tool. With no Joint it leaves the server out.
+type MCPName struct{ Prefix, Joint string }
+
+// Of returns the name that matchers see for a server's tool.
+func (m MCPName) Of(server, tool string) string {
+	if m.Joint == "" {
+		return m.Prefix + tool
+	}
+	return m.Prefix + server + m.Joint + tool
+}
+
+// DialectOf returns the matcher rules for one spelling of an event.
+func (t *Table) DialectOf(e *Event) *Dialect {
+	if e != nil && e.Dialect != nil {
+		return e.Dialect
+	}
+	return &t.Dialect
+}
+
+// Names returns the names that a matcher is tried on for the tool.
+func (d *Dialect) Names(tool *Tool) []string {
+	if d.Aliases {
+		return append([]string{tool.Name}, tool.Aliases...)
+	}
+	return []string{tool.Name}
+}
+
+// MatchesTools reports whether the event's matcher selects tools by name.
+func (e *Event) MatchesTools() bool { return e.Matches == byTool }
+
+// Matcher returns the narrowest matcher that fires on the event for these kinds and names. A name is
+// Claude Code's or the host's own, and * stands for any text. An empty matcher must be left out: the
+// event then fires for everything. fires is false if the host lacks the event or all of the tools.
+func (t *Table) Matcher(name event.Name, kinds []event.ToolKind, names []string) (matcher string, fires bool) {
+	facts := t.Event(name)
+	if facts == nil {
+		return "", false
+	}
+	if !facts.MatchesTools() || len(kinds)+len(names) == 0 || slices.Contains(names, "*") {
+		return "", true
+	}
+	d := t.DialectOf(facts)
+	var globs []string
+	for i := range t.Tools {
+		if tool := &t.Tools[i]; slices.ContainsFunc(kinds, tool.Covers) || slices.ContainsFunc(names, tool.answersTo) {
+			globs = append(globs, tool.Name)
+		}
+	}
+	if slices.Contains(kinds, event.MCPTool) {
+		globs = append(globs, d.MCP.Of("*", "*"))
+	}
+	for _, name := range names {
+		if glob := d.globFor(name); glob != "" && !slices.Contains(globs, glob) {
+			globs = append(globs, glob)
+		}
+	}
+	return d.spell(globs), len(globs) > 0
+}
+
+func (t *Tool) answersTo(glob string) bool {
+	return slices.ContainsFunc(append(t.ClaudeNames(), t.Name), func(name string) bool {
+		matched, _ := path.Match(glob, name)
+		return matched
+	})
+}
+
+// globFor translates a name that may go beyond the built-in tools. It returns "" for a built-in tool of any host.
+func (d *Dialect) globFor(name string) string {
+	if rest, ok := strings.CutPrefix(name, claude.Dialect.MCP.Prefix); ok {
+		server, tool, whole := strings.Cut(rest, claude.Dialect.MCP.Joint)
+		if !whole {
+			tool = "*"
+		}
+		return d.MCP.Of(server, tool)
+	}
+	for _, t := range tables {
+		if tool := t.Tool(name); tool != nil && tool.Name == name {
+			return ""
+		}
+	}
+	return name
+}
+
+func (d *Dialect) spell(globs []string) string {
+	if len(globs) == 0 {
+		return ""
+	}
+	list := strings.Join(globs, "|")
+	if d.IsList(list) {
+		return list
+	}
+	patterns := make([]string, len(globs))
+	for i, glob := range globs {
+		patterns[i] = strings.ReplaceAll(regexp.QuoteMeta(glob), `\*`, ".*")
+	}
+	if d.Anchored {
+		return strings.Join(patterns, "|")
+	}
+	return "^(" + strings.Join(patterns, "|") + ")$"
+}
+
+// IsList reports whether the host reads the matcher as exact names.
+func (d *Dialect) IsList(matcher string) bool {
+	return d.ListMarks != "" && !strings.ContainsFunc(matcher, func(r rune) bool {
+		alphanumeric := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+		return !alphanumeric && !strings.ContainsRune(d.ListMarks, r)
+	})
+}

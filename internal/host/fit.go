@@ -1,0 +1,93 @@
+package host
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+// Fit returns the outcome as the host will really apply it. What it cannot do degrades towards safety.
+// Fitting an outcome again changes nothing.
+func (t *Table) Fit(e event.Event, o event.Outcome) event.Outcome {
+	name := e.Base().Name
+	can := t.factsOf(e).Can | t.Always
+	if can.Has(RewriteIfApproved) && o.Decision == event.Approve && o.Input != nil {
+		can |= Rewrite | Approve
+	}
+	o = fitEndTurn(name, can, o)
+	if o.Input != nil && BeforeTool(name) && o.Decision != event.Deny {
+		switch {
+		case !isObject(o.Input):
+			o = refuse(o, "A hook rewrote this call's arguments into something that is not a JSON object.")
+		case !can.Has(Rewrite) || !t.rewritable(event.CallOf(e)):
+			o = refuse(o, fmt.Sprintf("Make this call again with these arguments instead: %s", o.Input))
+		}
+	}
+	o = fitDecision(name, can, o)
+	if o.Context != "" && can&(Context|PlainContext) == 0 && claude.Can(name).Has(Context) {
+		o = fitContext(name, can, o)
+	}
+	if o.Decision == event.Deny || !can.Has(Rewrite) {
+		o.Input = nil
+	}
+	if !can.Has(ReplaceOutput) || !json.Valid(o.Output) || isNull(o.Output) {
+		o.Output = nil
+	}
+	return o
+}
+
+func refuse(o event.Outcome, reason string) event.Outcome {
+	return o.Merge(event.Outcome{Decision: event.Deny, Reason: reason, Rule: o.Rule})
+}
+
+// fitEndTurn refuses what the end of the turn would come too late for, or cannot stop.
+func fitEndTurn(name event.Name, can Ability, o event.Outcome) event.Outcome {
+	if o.EndTurn == "" {
+		return o
+	}
+	if o.Decision != event.Deny && (BeforeTool(name) || name == event.OnUserPromptSubmit && !can.Has(Halt)) {
+		o = refuse(o, o.EndTurn)
+	}
+	if can.Has(Halt) {
+		return o
+	}
+	if EndsTurn(name) {
+		o.Decision, o.Context = event.Pass, "" // Either would send the agent back to work.
+	}
+	o = o.Merge(event.Outcome{Notice: o.EndTurn})
+	o.EndTurn = ""
+	return o
+}
+
+func fitDecision(name event.Name, can Ability, o event.Outcome) event.Outcome {
+	switch {
+	case o.Decision == event.Ask && name == event.OnPermissionRequest:
+		o.Decision = event.Pass // The host is about to ask.
+	case o.Decision == event.Ask && !can.Has(Ask), o.Decision == event.Defer && !can.Has(Defer):
+		o.Decision = event.Deny
+	case o.Decision == event.Approve && !can.Has(Approve):
+		o.Decision = event.Pass
+	}
+	if o.Decision.Stops() {
+		o.Reason = o.Explanation()
+	}
+	if o.Decision != event.Deny || can.Has(Deny) {
+		return o
+	}
+	o.Decision = event.Pass
+	if can.Has(Context) && claude.Can(name).Has(Feedback) {
+		return o.Merge(event.Outcome{Context: o.Reason})
+	}
+	return o.Merge(event.Outcome{Notice: o.Reason})
+}
+
+// fitContext finds another way for text that Claude Code would give the model and this host cannot.
+func fitContext(name event.Name, can Ability, o event.Outcome) event.Outcome {
+	text := o.Context
+	o.Context = ""
+	if can.Has(Deny) && (EndsTurn(name) && o.EndTurn == "" || BeforeTool(name) && o.Decision == event.Deny) {
+		return refuse(o, text)
+	}
+	return o.Merge(event.Outcome{Notice: text})
+}

@@ -1,0 +1,90 @@
+package host
+
+import (
+	"time"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+const (
+	geminiCall      = "tool_name tool_input mcp_context? original_request_name? "
+	geminiAfterTool = blocks | Feedback | Context | ReplaceOutput | Halt
+)
+
+var (
+	geminiFolder = [...]Rename{{"dir_path", "path"}}
+	geminiExact  = Dialect{All: []string{"", "*"}, Exact: true}
+)
+
+// gemini was observed on Linux in January 2027.
+var gemini = Table{
+	ID: event.Gemini, Title: "Gemini CLI", Version: "0.72.0", Program: "gemini",
+	ProjectVar: "GEMINI_PROJECT_DIR",
+	Env:        []string{"GEMINI_PROJECT_DIR", "GEMINI_CWD", "GEMINI_SESSION_ID", "GEMINI_PLANS_DIR", "CLAUDE_PROJECT_DIR"},
+	Timeout:    time.Minute,
+	codec:      geminiCodec{},
+	Always:     Notice,
+	Fields:     "session_id transcript_path cwd hook_event_name timestamp",
+	Dialect:    Dialect{All: []string{"", "*"}, Syntax: JavaScript, MCP: MCPName{Prefix: "mcp_", Joint: "_"}},
+	BlindSpots: []string{
+		"Text for the model cannot be added before a tool runs, so a warning goes to the person.",
+		"Tool events carry no call id and do not name a subagent.",
+		"A shell command that exits non-zero raises PostToolUse, not PostToolUseFailure.",
+		"`web_fetch` takes a prompt. Hooks see the first address in it as `url`.",
+		"A session that starts in a subfolder, or with `--skip-trust`, does not load the project's hooks.",
+	},
+
+	Config: Config{
+		HomeDir: ".gemini",
+		Files: []File{
+			{Scope: User, Path: "settings.json", Install: true},
+			{Scope: Project, Path: ".gemini/settings.json", Install: true},
+		},
+		TimeoutKey: "timeout", TimeoutUnit: time.Millisecond,
+		GroupKeys:    []string{"matcher", "hooks", "sequential"},
+		HandlerKeys:  []string{"type", "command", "timeout", "name", "description", "env"},
+		HandlerTypes: commandOnly[:],
+		Shell:        "bash", StartsIn: SessionFolder,
+		Grouped: true, Comments: true, Merges: true,
+		OffSwitch:       Switch{"hooksConfig.enabled", false},
+		ProjectApproval: "Trust this folder in Gemini CLI, and start it here: from a subfolder it does not load the project's hooks.",
+	},
+
+	Events: []Event{
+		{Name: event.OnPreToolUse, Native: "BeforeTool", Matches: byTool, Types: commandOnly[:], Can: blocks | Rewrite | Halt,
+			Output: []string{"tool_input"}, Fields: geminiCall},
+		{Name: event.OnPostToolUse, Native: "AfterTool", Matches: byTool, Types: commandOnly[:], Can: geminiAfterTool,
+			Output: claudeContext[:], Fields: geminiCall + "tool_response"},
+		{Name: event.OnPostToolUseFailure, Native: "AfterTool", Matches: byTool, Types: commandOnly[:], Can: geminiAfterTool,
+			Output: claudeContext[:], Fields: geminiCall + "tool_response"},
+		{Name: event.OnUserPromptSubmit, Native: "BeforeAgent", Types: commandOnly[:], Can: blocks | Context | Halt,
+			Output: claudeContext[:], Fields: "prompt"},
+		{Name: event.OnStop, Native: "AfterAgent", Types: commandOnly[:], Can: blocks | Halt, Fields: "prompt prompt_response stop_hook_active"},
+		{Name: event.OnSessionStart, Matches: "source", Values: []string{"startup", "resume", "clear"}, Dialect: &geminiExact,
+			Types: commandOnly[:], Can: Context, Output: claudeContext[:], Fields: "source"},
+		{Name: event.OnSessionEnd, Matches: "reason", Dialect: &geminiExact, Types: commandOnly[:], Fields: "reason"},
+		{Name: event.OnPreCompact, Native: "PreCompress", Matches: "trigger", Values: claudeCompacted[:], Dialect: &geminiExact,
+			Types: commandOnly[:], EveryRequest: true, Fields: "trigger"},
+		{Name: event.OnNotification, Types: commandOnly[:], Fields: "notification_type message details"},
+		{Name: "BeforeModel", Types: commandOnly[:], Can: blocks | Halt, EveryRequest: true, Fields: "llm_request"},
+		{Name: "BeforeToolSelection", Types: commandOnly[:], EveryRequest: true, Fields: "llm_request"},
+		{Name: "AfterModel", Types: commandOnly[:], Can: blocks | Halt, EveryRequest: true, Fields: "llm_request llm_response"},
+	},
+
+	Tools: []Tool{
+		{Name: "run_shell_command", As: "Bash", Kind: event.ShellTool, DirArg: "dir_path", Keep: []string{"dir_path"},
+			Args: []Rename{{"is_background", "run_in_background"}}},
+		{Name: "read_file", As: "Read", Kind: event.ReadTool},
+		{Name: "write_file", As: "Write", Kind: event.WriteTool},
+		{Name: "replace", As: "Edit", Kind: event.EditTool, Args: []Rename{{"allow_multiple", "replace_all"}}, Keep: []string{"instruction"}},
+		{Name: "grep_search", As: "Grep", Kind: event.SearchTool, Args: []Rename{{"dir_path", "path"}, {"include_pattern", "glob"}}},
+		{Name: "glob", As: "Glob", Kind: event.SearchTool, Args: geminiFolder[:]},
+		{Name: "list_directory", Kind: event.SearchTool, Args: geminiFolder[:]},
+		{Name: "web_fetch", As: "WebFetch", Kind: event.FetchTool, Form: URLInPrompt},
+		{Name: "google_web_search", As: "WebSearch", Kind: event.FetchTool},
+		{Name: "invoke_agent", As: "Agent", Kind: event.AgentTool, Args: []Rename{{"agent_name", "subagent_type"}}},
+		{Name: "activate_skill", As: "Skill", Args: []Rename{{"name", "skill"}}},
+		{Name: "write_todos"}, {Name: "update_topic"}, {Name: "enter_plan_mode"},
+		{Name: "list_background_processes"}, {Name: "read_background_output"},
+	},
+}

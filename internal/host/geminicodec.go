@@ -1,0 +1,133 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+type geminiCodec struct{}
+
+func (geminiCodec) calls(payload []byte, getenv func(string) string) bool {
+	key := EventKeyIn(payload)
+	return gemini.EventByKey(key) != nil && claude.Event(event.Name(key)) == nil || sameSession(payload, getenv("GEMINI_SESSION_ID"))
+}
+
+// splitMCP serves transcripts. A payload names the server and the tool itself.
+func (geminiCodec) splitMCP(name, cwd string, getenv func(string) string) (server, tool string, ok bool) {
+	rest, ok := strings.CutPrefix(name, gemini.Dialect.MCP.Prefix)
+	if !ok {
+		return "", "", false
+	}
+	known := mcpServersIn(filepath.Join(gemini.Config.Home(getenv), "settings.json"), filepath.Join(cwd, gemini.Config.HomeDir, "settings.json"))
+	if server = longestServer(known, rest, "_"); server != "" {
+		return server, rest[len(server)+1:], true
+	}
+	return strings.Cut(rest, "_")
+}
+
+func (geminiCodec) decode(t *Table, payload []byte, key string, getenv func(string) string) (event.Event, error) {
+	f, err := parseObject(payload)
+	if err != nil {
+		return nil, err
+	}
+	f.move("prompt_response", "last_assistant_message")
+	if f.text("notification_type") == "ToolPermission" {
+		f["notification_type"] = raw("permission_prompt")
+	}
+	var name event.Name
+	response := f.child("tool_response")
+	if failure := response.child("error"); failure != nil {
+		name, f["error"] = event.OnPostToolUseFailure, failure["message"]
+	}
+	e := t.build(cmp.Or(f.text("hook_event_name"), key), name, f)
+	call := event.CallOf(e)
+	if call == nil {
+		return e, nil
+	}
+	if mcp := f.child("mcp_context"); mcp != nil {
+		*call, err = t.mcpCall(f.text("tool_name"), mcp.text("server_name"), mcp.text("tool_name"), f["tool_input"])
+	} else {
+		*call, err = t.Call(f.text("tool_name"), f["tool_input"], e.Base().Cwd, getenv)
+	}
+	if after, ok := e.(*event.PostToolUse); ok {
+		after.ToolResponse = resultOf(call, textOf(response["llmContent"]))
+	}
+	return e, err
+}
+
+func (geminiCodec) encode(t *Table, facts *Event, e event.Event, o event.Outcome) Response {
+	reply, nested := object{}, object{}
+	reply.setText("systemMessage", o.Notice)
+	if o.EndTurn != "" {
+		reply["continue"], reply["stopReason"] = raw(false), raw(o.EndTurn)
+	}
+	switch {
+	case o.Output != nil:
+		// The host adds no context to a result that it replaces.
+		reply["decision"], reply["reason"] = raw("deny"), raw(strings.TrimSpace(replacement(o)+"\n\n"+o.Context))
+	case o.Decision == event.Deny && facts.Can.Has(Feedback):
+		reply["decision"], reply["reason"] = raw("deny"), raw(strings.TrimSpace(o.Reason+"\n\n"+o.Context))
+	case o.Decision == event.Deny:
+		reply["decision"], reply["reason"] = raw("deny"), raw(o.Reason)
+	case o.Input != nil:
+		nested["tool_input"] = t.NativeInput(event.CallOf(e), o.Input)
+	case facts.Can.Has(Context):
+		nested.setText(contextKey, o.Context)
+	}
+	if len(nested) > 0 {
+		nested["hookEventName"] = raw(facts.Key())
+		reply["hookSpecificOutput"] = raw(nested)
+	}
+	return reply.response()
+}
+
+// read follows the client, not its manual: JSON on either stream decides whatever the exit status, and
+// other text refuses unless the status is 0 or 1.
+func (geminiCodec) read(facts *Event, r Response) Reading {
+	output := bytes.TrimSpace(r.Stdout)
+	if len(output) == 0 {
+		output = bytes.TrimSpace(r.Stderr)
+	}
+	reply, fault := replyIn(output)
+	o := readGeminiReply(facts, reply)
+	switch {
+	case len(output) == 0 || json.Valid(output):
+	case r.Exit > 1 && facts.Can.Has(Deny):
+		o.Decision, o.Reason, fault = event.Deny, string(output), ""
+	default:
+		o.Notice = string(output)
+	}
+	if r.Exit != 0 && (r.Exit != 2 || o.Decision != event.Deny) {
+		fault = exitFault(r.Exit)
+	}
+	if o.Decision == event.Ask {
+		fault = "it asks, and a run without a terminal then hangs"
+	}
+	return Reading{o, fault}
+}
+
+func readGeminiReply(facts *Event, reply object) event.Outcome {
+	o := event.Outcome{Notice: reply.text("systemMessage")}
+	nested := reply.child("hookSpecificOutput")
+	if facts.Can.Has(Context) {
+		o.Context = nested.text(contextKey)
+	}
+	if facts.Can.Has(Rewrite) {
+		o.Input = firstObject(nested["tool_input"])
+	}
+	if facts.Can.Has(Halt) && reply.is("continue", "false") {
+		o.EndTurn = cmp.Or(reply.text("stopReason", "reason"), endedByHook)
+	}
+	switch word, before := reply.text("decision"), facts.Name == event.OnPreToolUse; {
+	case (word == "deny" || word == "block") && facts.Can.Has(Deny), before && o.EndTurn != "":
+		o.Decision, o.Reason = event.Deny, cmp.Or(reply.text("reason"), o.EndTurn)
+	case word == "ask" && before:
+		o.Decision = event.Ask
+	}
+	return o
+}

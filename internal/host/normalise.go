@@ -1,0 +1,158 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+// Call returns a call in Claude Code's spelling, given the host's own name and arguments for it. With an
+// error, which says why the arguments cannot be read, the call still has its name and kind.
+func (t *Table) Call(name string, args json.RawMessage, cwd string, getenv func(string) string) (event.ToolCall, error) {
+	if splitter, ok := t.codec.(mcpSplitter); ok && t.Tool(name) == nil {
+		if server, tool, ok := splitter.splitMCP(name, cwd, getenv); ok {
+			return t.mcpCall(name, server, tool, args)
+		}
+	}
+	return t.call(name, args, cwd)
+}
+
+func (t *Table) call(name string, args json.RawMessage, cwd string) (event.ToolCall, error) {
+	call := event.ToolCall{ToolName: name, NativeTool: name, ToolInput: bytes.TrimSpace(args)}
+	// Some hosts send the object as text, and a patch comes as nothing else.
+	text, isText := unquote(call.ToolInput)
+	if isText && isObject([]byte(text)) {
+		call.ToolInput, isText = raw(json.RawMessage(text)), false
+	}
+	if len(call.ToolInput) == 0 || isNull(call.ToolInput) {
+		call.ToolInput = json.RawMessage("{}")
+	}
+	tool := t.Tool(name)
+	if isText && tool != nil && tool.Kind == event.EditTool {
+		tool = cmp.Or(t.Tool(patchTool), tool)
+	}
+	if tool == nil {
+		err := t.summarise(&call, cwd)
+		return call, err
+	}
+	call.ToolName, call.NativeTool, call.Kind = tool.Claude(), tool.Name, tool.Kind
+
+	fields, err := parseObject(call.ToolInput)
+	switch {
+	case tool.Form == Patch:
+		fromPatch(&call, cmp.Or(text, fields.text("command", "input", patchArg)), cwd)
+		return call, nil
+	case err != nil && tool.Kind == "":
+		return call, nil
+	case err == nil:
+		tool.toClaude(&call, fields, cwd)
+		err = tool.summarise(&call, fields, cwd)
+	}
+	if err != nil {
+		return call, fmt.Errorf("the arguments of %s: %w", name, err)
+	}
+	return call, nil
+}
+
+func (t *Tool) toClaude(call *event.ToolCall, args object, cwd string) {
+	listed := listedPaths(args)
+	args.toClaude(t.Args)
+	if t.Kind == event.SearchTool && listed != nil {
+		delete(args, "path")
+		if args["paths"] = raw(listed); len(listed) > 0 {
+			args["path"] = raw(listed[0])
+		}
+	}
+	if path := args.text("file_path"); path != "" {
+		args["file_path"] = raw(absolute(path, cwd))
+	}
+	switch {
+	case t.Form == WriteOrEdit && args.has("old_string"):
+		call.ToolName = "Edit"
+	case t.Form == Deletion:
+		args["content"] = raw("")
+	case t.Form == URLInPrompt && !args.has("url"):
+		args["url"] = raw(firstURL(args.text("prompt")))
+	}
+	// Sorted keys give equal calls equal bytes, however they were sent.
+	call.ToolInput = raw(args)
+}
+
+func firstURL(prompt string) string {
+	for word := range strings.FieldsSeq(prompt) {
+		if at := strings.Index(word, "http"); at >= 0 && strings.Contains(word[at:], "://") {
+			return strings.TrimRight(word[at:], `.,;:!?)>"'`)
+		}
+	}
+	return ""
+}
+
+// rewritable reports whether arguments in Claude Code's shape can be turned back into the call's own.
+func (t *Table) rewritable(call *event.ToolCall) bool {
+	if call == nil || call.Kind == event.MCPTool {
+		return true
+	}
+	tool := t.Tool(call.NativeTool)
+	return tool == nil || tool.Form == 0 || tool.Form == WriteOrEdit
+}
+
+// NativeInput turns arguments in Claude Code's shape back into those of the call's own tool.
+func (t *Table) NativeInput(call *event.ToolCall, input json.RawMessage) json.RawMessage {
+	args, err := parseObject(input)
+	if err != nil || call == nil || call.Kind == event.MCPTool || t.Tool(call.NativeTool) == nil {
+		return input
+	}
+	tool := t.Tool(call.NativeTool)
+	before, _ := parseObject(call.ToolInput)
+	for _, key := range tool.Keep {
+		if !args.has(key) && before.has(key) {
+			args[key] = before[key]
+		}
+	}
+	if listed := listedPaths(args); len(listed) > 0 && listed[0] == args.text("path") {
+		delete(args, "path")
+	}
+	for _, r := range tool.Args {
+		args.move(r.Claude, r.Native)
+	}
+	return raw(args)
+}
+
+// build makes the event called key from a payload whose top-level fields have Claude Code's names. The
+// caller fills in the tool call and its result.
+func (t *Table) build(key string, name event.Name, f object) event.Event {
+	e := t.Blank(key)
+	if name != "" {
+		e = event.New(name)
+	}
+	base := e.Base()
+	base.NativeName, base.SessionID, base.TranscriptPath, base.Cwd = key, f.text("session_id"), f.text("transcript_path"), f.text("cwd")
+	base.PromptID, base.PermissionMode, base.Model = f.text("prompt_id"), f.text("permission_mode"), f.text("model")
+	base.AgentID, base.AgentType = f.text("agent_id"), f.text("agent_type")
+	end := event.TurnEnd{StopHookActive: f.is("stop_hook_active", "true"), LastAssistantMessage: f.text("last_assistant_message")}
+	switch e := e.(type) {
+	case *event.PostToolUseFailure:
+		e.Error, e.IsInterrupt = f.text("error"), f.is("is_interrupt", "true")
+	case *event.UserPromptSubmit:
+		e.Prompt, e.Attachments = f.text("prompt"), f["attachments"]
+	case *event.Stop:
+		e.TurnEnd = end
+	case *event.SubagentStop:
+		e.TurnEnd, e.AgentTranscriptPath = end, f.text("agent_transcript_path")
+	case *event.SessionStart:
+		e.Source = cmp.Or(f.text("source"), "startup")
+	case *event.SessionEnd:
+		e.Reason = f.text("reason")
+	case *event.PreCompact:
+		e.Trigger, e.CustomInstructions = f.text("trigger"), f.text("custom_instructions")
+	case *event.PostCompact:
+		e.Trigger = f.text("trigger")
+	case *event.Notification:
+		e.Message, e.NotificationType, e.Title = f.text("message"), f.text("notification_type"), f.text("title")
+	}
+	return e
+}

@@ -1,0 +1,74 @@
+package host
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+// Tool is one of a host's built-in tools.
+type Tool struct {
+	// Name is the host's own.
+	Name string
+	// As is Claude Code's name for the same tool, if it differs.
+	As   string
+	Kind event.ToolKind
+	// Aliases are other names that a matcher can select the tool by.
+	Aliases []string
+	Form    Form
+	// Args lists the arguments that Claude Code spells differently.
+	Args []Rename
+	// Keep lists the arguments that the host needs and Claude Code does not, which outlive a rewrite.
+	Keep []string
+	// DirArg is the argument that names the folder a shell call starts in, if there is one.
+	DirArg string
+}
+
+// Rename pairs a host's spelling with Claude Code's.
+type Rename struct{ Native, Claude string }
+
+// Form marks a tool whose arguments take more than renaming.
+type Form uint8
+
+// The forms.
+const (
+	// Patch takes the text of a patch, which may write, edit, move and delete several files.
+	Patch Form = iota + 1
+	// WriteOrEdit does both under one name.
+	WriteOrEdit
+	// Deletion removes a file, which hooks see as writing nothing to it.
+	Deletion
+	// URLInPrompt fetches the addresses in its prompt.
+	URLInPrompt
+)
+
+// Claude returns the name that hooks know the tool by.
+func (t *Tool) Claude() string { return cmp.Or(t.As, t.Name) }
+
+// Covers reports whether a call of the tool can be of this kind.
+func (t *Tool) Covers(kind event.ToolKind) bool {
+	return t.Kind == kind || t.writesAndEdits() && (kind == event.WriteTool || kind == event.EditTool)
+}
+
+// ClaudeNames lists every name that hooks can see a call of the tool under.
+func (t *Tool) ClaudeNames() []string {
+	if t.writesAndEdits() {
+		return []string{"Write", "Edit"}
+	}
+	return []string{t.Claude()}
+}
+
+func (t *Tool) writesAndEdits() bool { return t.Form == Patch || t.Form == WriteOrEdit }
+
+// Tool returns the built-in tool with this name or, failing that, this alias. It returns nil if there is none.
+func (t *Table) Tool(name string) *Tool {
+	i := slices.IndexFunc(t.Tools, func(tool Tool) bool { return tool.Name == name })
+	if i < 0 {
+		i = slices.IndexFunc(t.Tools, func(tool Tool) bool { return slices.Contains(tool.Aliases, name) })
+	}
+	if i < 0 {
+		return nil
+	}
+	return &t.Tools[i]
+}
