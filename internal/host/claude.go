@@ -74,11 +74,23 @@ var claude = Table{
 			"type", "if", "timeout", "statusMessage", "once", "command", "args", "shell", "async", "asyncRewake",
 			"onFailure", "url", "headers", "allowedEnvVars", "server", "tool", "input", "prompt", "model", "continueOnBlock",
 		},
-		HandlerTypes: claudeTypes[:],
-		Shell:        "sh", StartsIn: AgentFolder,
-		Grouped: true, BOM: true, Merges: true,
-		FailClosedKey: "onFailure", OffSwitch: Switch{"disableAllHooks", true},
+		HandlerTypes:    claudeTypes[:],
+		Shell:           "sh",
 		ProjectApproval: "Accept the trust dialog when Claude Code first opens this folder.",
+	},
+	loading: Loading{
+		Grouped: true, CommandKeys: []string{"command"}, TimeoutKeys: []string{"timeout"}, ExecKey: "command",
+		Typed: []Setting{
+			{"permissions", "object"}, {"env", "object"}, {"model", "string"}, {"statusLine", "object"},
+			{"disableAllHooks", "boolean"}, {"enabledPlugins", "object"}, {"includeCoAuthoredBy", "boolean"},
+			{"cleanupPeriodDays", "number"}, {"outputStyle", "string"}, {"enableAllProjectMcpServers", "boolean"},
+		},
+		OnFailure: []string{"block", "continue"},
+		Comments:  Rejects, TrailingCommas: Rejects, BOM: Accepts,
+		DisableKey: "disableAllHooks", Duplicates: LaterWins,
+		Manifest: ".claude-plugin/plugin.json", PluginVar: "CLAUDE_PLUGIN_ROOT",
+		Unread:    []string{".claude/hooks/hooks.json", ".claude/hooks.json"},
+		FollowsCd: true,
 	},
 
 	Events: []Event{

@@ -118,7 +118,7 @@ const (
 func Failures() []Failure { return []Failure{Missing, Crashes, Panics, Killed, Garbled, TimesOut} }
 
 // Refuses reports whether the host refuses the event when its hook fails in this way, unless the
-// handler sets [Config.FailClosedKey]. name is as for [Table.Read].
+// handler itself asks to fail closed. name is as for [Table.Read].
 func (t *Table) Refuses(name event.Name, f Failure) bool {
 	r := Response{Stderr: []byte("it failed\n")}
 	switch f {

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 )
 
@@ -34,59 +33,11 @@ type Config struct {
 	HandlerTypes []string
 	// Shell runs command handlers.
 	Shell string
-	// StartsIn is the working directory of a project's command handlers.
-	StartsIn Folder
-	// FromSubfolder is set if a session that starts below the project's root still loads its files.
-	FromSubfolder bool
-
-	// Grouped means that an event's list takes {matcher, hooks: [handler]}. Flat means that it takes
-	// handlers that carry their own matcher; the installer writes those wherever it can.
-	Grouped, Flat bool
 	// Version is the value of the top-level "version" member in a file that holds only hooks, or 0 if
 	// there is none.
 	Version int
-	// TopKeys, if not empty, lists the only top-level members that do not make the host refuse a JSON file.
-	TopKeys []string
-	// Comments and BOM are set if the host loads a JSON file that has them. None takes a trailing comma.
-	Comments, BOM bool
-	// Merges is set if a handler that is listed twice runs once.
-	Merges bool
-	// EmptyMatcherBreaks is set if "matcher": "" on a tool event is an error, not a way to match everything.
-	EmptyMatcherBreaks bool
-	// FailClosedKey is the handler's field that makes its failure refuse the call, if there is one.
-	FailClosedKey string
-	// OffSwitch is the setting that turns every hook off.
-	OffSwitch Switch
-
-	// Reads names another host's files that this one loads too.
-	Reads Import
 	// UserApproval and ProjectApproval are sentences for people; see [Config.Approval].
 	UserApproval, ProjectApproval string
-}
-
-// Folder names a working directory.
-type Folder string
-
-// The working directories, worded to follow "starts in".
-const (
-	AgentFolder   Folder = "the agent's current folder"
-	SessionFolder Folder = "the folder that the session started in"
-	ProjectRoot   Folder = "the project's root"
-)
-
-// Switch is a setting, as a dotted path, and the value that it acts at.
-type Switch struct {
-	Path  string
-	Value bool
-}
-
-// Import is another host's settings: its Install file in each of these scopes.
-type Import struct {
-	Host   event.Host
-	Scopes []Scope
-	// Strict is set if an entry that the reader does not support costs every hook in the file: a handler
-	// type outside its HandlerTypes, or an empty matcher that breaks.
-	Strict bool
 }
 
 // Home returns the host's folder in the user's home, or "" if the environment names neither.
@@ -116,8 +67,6 @@ type File struct {
 	Path string
 	// FrontMatter is set if the hooks are in a Markdown file's YAML header.
 	FrontMatter bool
-	// TOML is set if the hooks are tables in a TOML file.
-	TOML bool
 	// Install marks the file of its scope that the installer writes.
 	Install bool
 }

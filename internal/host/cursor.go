@@ -36,14 +36,20 @@ var cursor = Table{
 		Files: []File{
 			{Scope: User, Path: "hooks.json", Install: true},
 			{Scope: Project, Path: ".cursor/hooks.json", Install: true},
+			{Scope: Plugin, Path: "hooks/hooks.json"},
 		},
 		TimeoutKey: "timeout", TimeoutUnit: time.Second,
-		HandlerKeys:  []string{"type", "command", "prompt", "model", "matcher", "timeout", "failClosed", "loop_limit"},
-		HandlerTypes: cursorTypes[:],
-		Shell:        "sh", StartsIn: ProjectRoot,
-		Flat: true, Version: 1, FailClosedKey: "failClosed",
-		Reads:           Import{Host: event.Claude, Scopes: []Scope{User, Project, Local}},
+		HandlerKeys:     []string{"type", "command", "prompt", "model", "matcher", "timeout", "failClosed", "loop_limit"},
+		HandlerTypes:    cursorTypes[:],
+		Shell:           "sh",
+		Version:         1,
 		ProjectApproval: "Trust this workspace in Cursor.",
+	},
+	loading: Loading{
+		Flat: true, TypeOptional: true, CommandKeys: []string{"command"}, TimeoutKeys: []string{"timeout"},
+		Manifest: ".cursor-plugin/plugin.json", PluginVar: "CURSOR_PLUGIN_ROOT",
+		Borrows:         []Scope{User, Project, Local},
+		BorrowedDialect: &Dialect{All: []string{"", "*"}, Syntax: JavaScript, Aliases: true, MCP: MCPName{Prefix: "MCP:"}},
 	},
 
 	Events: []Event{
@@ -80,9 +86,9 @@ var cursor = Table{
 	},
 
 	Tools: []Tool{
-		{Name: "Shell", As: "Bash", Kind: event.ShellTool, DirArg: "working_directory", Keep: []string{"working_directory"}},
+		{Name: "Shell", As: "Bash", Kind: event.ShellTool, Aliases: []string{"Bash"}, DirArg: "working_directory", Keep: []string{"working_directory"}},
 		{Name: "Read", Kind: event.ReadTool},
-		{Name: "Write", Kind: event.WriteTool, Form: WriteOrEdit},
+		{Name: "Write", Kind: event.WriteTool, Aliases: []string{"Edit"}, Form: WriteOrEdit},
 		{Name: "Delete", As: "Write", Kind: event.WriteTool, Form: Deletion},
 		{Name: "Grep", Kind: event.SearchTool},
 		{Name: "Task", As: "Agent", Kind: event.AgentTool},

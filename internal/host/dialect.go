@@ -2,7 +2,6 @@ package host
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -128,12 +127,27 @@ func (d *Dialect) spell(globs []string) string {
 	}
 	patterns := make([]string, len(globs))
 	for i, glob := range globs {
-		patterns[i] = strings.ReplaceAll(regexp.QuoteMeta(glob), `\*`, ".*")
+		patterns[i] = asRegexp(glob)
 	}
 	if d.Anchored {
 		return strings.Join(patterns, "|")
 	}
 	return "^(" + strings.Join(patterns, "|") + ")$"
+}
+
+// asRegexp does without package regexp, whose start-up every hook would pay for.
+func asRegexp(glob string) string {
+	var b strings.Builder
+	for _, r := range glob {
+		switch {
+		case r == '*':
+			b.WriteByte('.')
+		case strings.ContainsRune(`\.+?()|[]{}^$`, r):
+			b.WriteByte('\\')
+		}
+		b.WriteRune(r)
+	}
+	return b.String()
 }
 
 // IsList reports whether the host reads the matcher as exact names.

@@ -39,15 +39,20 @@ var gemini = Table{
 		Files: []File{
 			{Scope: User, Path: "settings.json", Install: true},
 			{Scope: Project, Path: ".gemini/settings.json", Install: true},
+			{Scope: Plugin, Path: "hooks/hooks.json"},
 		},
 		TimeoutKey: "timeout", TimeoutUnit: time.Millisecond,
-		GroupKeys:    []string{"matcher", "hooks", "sequential"},
-		HandlerKeys:  []string{"type", "command", "timeout", "name", "description", "env"},
-		HandlerTypes: commandOnly[:],
-		Shell:        "bash", StartsIn: SessionFolder,
-		Grouped: true, Comments: true, Merges: true,
-		OffSwitch:       Switch{"hooksConfig.enabled", false},
+		GroupKeys:       []string{"matcher", "hooks", "sequential"},
+		HandlerKeys:     []string{"type", "command", "timeout", "name", "description", "env"},
+		HandlerTypes:    commandOnly[:],
+		Shell:           "bash",
 		ProjectApproval: "Trust this folder in Gemini CLI, and start it here: from a subfolder it does not load the project's hooks.",
+	},
+	loading: Loading{
+		Grouped: true, CommandKeys: []string{"command"}, TimeoutKeys: []string{"timeout"},
+		Comments: Accepts, TrailingCommas: Rejects, BOM: Rejects,
+		EnableKey: "hooksConfig.enabled", Duplicates: IdenticalOnce,
+		Manifest: "gemini-extension.json", PluginVar: "extensionPath",
 	},
 
 	Events: []Event{

@@ -47,7 +47,8 @@ type Table struct {
 	// Timeout applies to a command hook that sets none, unless the event has its own.
 	Timeout time.Duration
 
-	codec codec
+	loading Loading
+	codec   codec
 }
 
 // Event holds a host's facts about one event.
@@ -72,7 +73,7 @@ type Event struct {
 	Fields string
 	// Dialect overrides the host's, if this spelling of the event has other matcher rules.
 	Dialect *Dialect
-	// Imported is set if the host also runs this event's hooks from the files in [Config.Reads].
+	// Imported is set if the host also runs this event's hooks from the files that it borrows; see [Loading.Borrows].
 	Imported bool
 	// EveryRequest is set if the event fires for each request to the model, whatever its name suggests.
 	EveryRequest bool

@@ -36,7 +36,10 @@ func Sources(t *host.Table, scope host.Scope, root string) []Source {
 			continue
 		}
 		for _, path := range glob(root, file.Path) {
-			found = append(found, Source{Host: t, Scope: scope, Path: path, Root: root, FrontMatter: file.FrontMatter})
+			source := Source{Host: t, Scope: scope, Path: path, Root: root, FrontMatter: file.FrontMatter}
+			if !slices.ContainsFunc(found, func(s Source) bool { return s.Path == path }) {
+				found = append(found, source)
+			}
 		}
 	}
 	return found

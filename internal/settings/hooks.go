@@ -221,7 +221,7 @@ func (r *eventReader) checkMatcher(matcher *Node) {
 	case matcher.Kind != KindString:
 		r.reject(Malformed, matcher, wrongKind(matcher, KindString))
 	case matcher.Text == "" && r.event != nil && r.event.Matches != "" && host.PerCall(r.event.Name) &&
-		!slices.Contains(r.loading.Dialect.Everything, ""):
+		!slices.Contains(r.file.Host.DialectOf(r.event).All, ""):
 		r.reject(EmptyMatcher, matcher, fmt.Sprintf("%s does not accept an empty matcher on %s", r.file.Host.Title, r.list.Key))
 	}
 }
