@@ -3,6 +3,7 @@ package host
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 
 	"github.com/hookwright-dev/hookwright/event"
@@ -21,6 +22,10 @@ func (claudeCodec) decode(_ *Table, payload []byte, key string, _ func(string) s
 		return nil, err
 	}
 	return e, summariseCalls(e)
+}
+
+func (claudeCodec) result(_ *Event, call *event.ToolCall, text string) json.RawMessage {
+	return resultOf(call, text)
 }
 
 // decodeShaped decodes a payload that has Claude Code's shape. A right guess at its name saves a pass.

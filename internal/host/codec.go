@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 
 	"github.com/hookwright-dev/hookwright/event"
@@ -16,6 +17,8 @@ type codec interface {
 	// encode gets an outcome that has been fitted to the event's abilities.
 	encode(t *Table, facts *Event, e event.Event, o event.Outcome) Response
 	read(facts *Event, r Response) Reading
+	// result spells a tool's output as the event's payload holds it.
+	result(facts *Event, call *event.ToolCall, text string) json.RawMessage
 }
 
 // Response is what a command hook leaves behind.

@@ -87,7 +87,7 @@ var codex = Table{
 	Tools: []Tool{
 		{Name: "Bash", Kind: event.ShellTool},
 		{Name: "view_image", As: "Read", Kind: event.ReadTool, Args: []Rename{{"path", "file_path"}}},
-		{Name: patchTool, As: "Edit", Kind: event.EditTool, Aliases: []string{"Edit", "Write"}, Form: Patch},
+		{Name: patchTool, As: "Edit", Kind: event.EditTool, Aliases: []string{"Edit", "Write"}, Form: Patch, PatchArg: "command"},
 		{Name: "spawn_agent", As: "Agent", Kind: event.AgentTool, Args: []Rename{{"message", "prompt"}, {"agent_type", "subagent_type"}}},
 		{Name: "update_plan"}, {Name: "list_mcp_resources"}, {Name: "read_mcp_resource"}, {Name: "list_agent_models"},
 	},

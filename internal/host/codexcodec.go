@@ -3,6 +3,7 @@ package host
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -38,6 +39,13 @@ func (codexCodec) decode(t *Table, payload []byte, key string, getenv func(strin
 		after.ToolResponse = resultOf(call, textOf(f["tool_response"]))
 	}
 	return e, err
+}
+
+func (codexCodec) result(_ *Event, call *event.ToolCall, text string) json.RawMessage {
+	if call.Kind == event.MCPTool {
+		return raw(object{"content": resultOf(call, text)})
+	}
+	return raw(text)
 }
 
 // encode sends Claude Code's reply, cut down to what Codex knows: one more key makes it discard a deny.

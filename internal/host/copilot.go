@@ -38,7 +38,7 @@ var copilot = Table{
 	Timeout: 30 * time.Second,
 	codec:   copilotCodec{},
 	Fields:  "hook_event_name session_id timestamp cwd agent_id? agent_type? parent_agent_id?",
-	Dialect: Dialect{All: []string{"*", "**"}, Syntax: JavaScript, Anchored: true, Aliases: true, MCP: MCPName{Joint: "-"}},
+	Dialect: Dialect{All: []string{"*", "**"}, Syntax: JavaScript, Anchored: true, Aliases: true, SendsAliases: true, MCP: MCPName{Joint: "-"}},
 	BlindSpots: []string{
 		"A hook's message for the person is not shown, and a hook cannot end the turn.",
 		"Tool events carry no call id, so two equal calls in quick succession count as one for side effects.",

@@ -95,6 +95,17 @@ func (copilotCodec) splitMCP(name, cwd string, getenv func(string) string) (serv
 	return server, name[len(server)+1:], true
 }
 
+func (copilotCodec) result(facts *Event, _ *event.ToolCall, text string) json.RawMessage {
+	if facts.Native == "" {
+		return raw(object{"result_type": raw("success"), "text_result_for_llm": raw(text)})
+	}
+	return copilotResult(text)
+}
+
+func copilotResult(text string) json.RawMessage {
+	return raw(object{"resultType": raw("success"), "textResultForLlm": raw(text)})
+}
+
 // encode answers in the flat form, the only one that counts under both spellings of every event.
 func (copilotCodec) encode(t *Table, facts *Event, e event.Event, o event.Outcome) Response {
 	reply := object{}
@@ -110,7 +121,7 @@ func (copilotCodec) encode(t *Table, facts *Event, e event.Event, o event.Outcom
 	}
 	switch {
 	case o.Output != nil:
-		reply["modifiedResult"] = raw(object{"resultType": raw("success"), "textResultForLlm": raw(replacement(o))})
+		reply["modifiedResult"] = copilotResult(replacement(o))
 	case o.Decision != event.Pass:
 		reply[wordKey] = raw(word)
 		reply.setText(reasonKey, o.Reason)

@@ -85,6 +85,10 @@ func firstRoot(f object) string {
 	return roots[0]
 }
 
+func (cursorCodec) result(_ *Event, _ *event.ToolCall, text string) json.RawMessage {
+	return raw(string(raw(object{"stdout": raw(text)})))
+}
+
 // encode stays silent unless it has a verdict: a permission hook's reply that is off the schema denies.
 func (cursorCodec) encode(t *Table, facts *Event, e event.Event, o event.Outcome) Response {
 	reply := object{}

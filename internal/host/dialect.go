@@ -22,7 +22,9 @@ type Dialect struct {
 	Exact bool
 	// Aliases is set if a matcher is tried on a tool's aliases too.
 	Aliases bool
-	MCP     MCPName
+	// SendsAliases is set if the payload, too, names a tool by its first alias.
+	SendsAliases bool
+	MCP          MCPName
 }
 
 // Syntax is a dialect of regular expressions.

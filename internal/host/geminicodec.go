@@ -60,6 +60,14 @@ func (geminiCodec) decode(t *Table, payload []byte, key string, getenv func(stri
 	return e, err
 }
 
+func (geminiCodec) result(facts *Event, _ *event.ToolCall, text string) json.RawMessage {
+	response := object{"llmContent": raw(text), "returnDisplay": raw(text)}
+	if facts.Name == event.OnPostToolUseFailure {
+		response["error"] = raw(object{"message": raw(text), "type": raw("execution_failed")})
+	}
+	return raw(response)
+}
+
 func (geminiCodec) encode(t *Table, facts *Event, e event.Event, o event.Outcome) Response {
 	reply, nested := object{}, object{}
 	reply.setText("systemMessage", o.Notice)

@@ -44,7 +44,7 @@ func (t *Table) call(name string, args json.RawMessage, cwd string) (event.ToolC
 	fields, err := parseObject(call.ToolInput)
 	switch {
 	case tool.Form == Patch:
-		fromPatch(&call, cmp.Or(text, fields.text("command", "input", patchArg)), cwd)
+		fromPatch(&call, cmp.Or(text, fields.text(tool.PatchArg, "input", patchArg)), cwd)
 		return call, nil
 	case err != nil && tool.Kind == "":
 		return call, nil

@@ -8,6 +8,11 @@ import (
 	"github.com/hookwright-dev/hookwright/event"
 )
 
+// NativeResult spells a tool's output as this host's payload holds it.
+func (t *Table) NativeResult(facts *Event, call *event.ToolCall, text string) json.RawMessage {
+	return t.codec.result(facts, call, text)
+}
+
 // resultOf gives a tool's output, which the other hosts send as text, the shape that Claude Code's has.
 func resultOf(call *event.ToolCall, text string) json.RawMessage {
 	var path string

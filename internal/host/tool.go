@@ -23,6 +23,8 @@ type Tool struct {
 	Keep []string
 	// DirArg is the argument that names the folder a shell call starts in, if there is one.
 	DirArg string
+	// PatchArg is the argument that holds a patch, unless the patch is sent in place of the arguments.
+	PatchArg string
 }
 
 // Rename pairs a host's spelling with Claude Code's.

@@ -1,0 +1,42 @@
+//go:build e2e
+
+package rig
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/event"
+)
+
+const notesServer = `#!/usr/bin/env node
+const answers = {
+  initialize: (p) => ({ protocolVersion: p.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "notes", version: "1" } }),
+  "tools/list": () => ({ tools: [{ name: "add-note", description: "Adds a note", inputSchema: { type: "object", properties: { text: { type: "string" } } } }] }),
+  "tools/call": (p) => ({ content: [{ type: "text", text: "noted " + p.arguments.text }] }),
+};
+require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const answer = answers[method] ? { result: answers[method](params) } : { error: { code: -32601, message: "no such method" } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
+});
+`
+
+// ServeNotes gives the client an MCP server of this name. Its one tool, add-note, takes a text and
+// answers "noted" and the text.
+func (r *Rig) ServeNotes(server string) {
+	program := r.Write("~/notes-server.js", notesServer)
+	servers := fmt.Sprintf(`"mcpServers": {%q: {"command": %q, "args": []}}`, server, program)
+	switch r.Host {
+	case event.Claude:
+		r.Args = append(r.Args, "--mcp-config", "{"+servers+"}", "--allowedTools", "mcp__"+server)
+	case event.Copilot:
+		r.Write("~/.copilot/mcp-config.json", "{"+servers+"}")
+	case event.Codex:
+		const config = "~/.codex/config.toml"
+		r.Write(config, r.Content(config)+fmt.Sprintf("\n[mcp_servers.%s]\ncommand = %q\nrequired = true\ndefault_tools_approval_mode = \"approve\"\n", server, program))
+	case event.Gemini:
+		const settings = "~/.gemini/settings.json"
+		r.Write(settings, strings.Replace(r.Content(settings), "{", "{"+servers+",", 1))
+	}
+}
