@@ -10,7 +10,6 @@ import (
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/host"
-	"github.com/hookwright-dev/hookwright/internal/install/registration"
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
@@ -20,7 +19,7 @@ func Present(env dirs.Env, project string) []*host.Table {
 }
 
 func present(t *host.Table, env dirs.Env, project string) bool {
-	if home, err := registration.HostHome(t, env); err == nil && exists(home) {
+	if exists(t.Config.Home(env)) {
 		return true
 	}
 	for _, dir := range filepath.SplitList(env("PATH")) {
@@ -29,7 +28,7 @@ func present(t *host.Table, env dirs.Env, project string) bool {
 		}
 	}
 	return slices.ContainsFunc(t.Config.Files, func(f host.File) bool {
-		return f.Install && f.Scope != host.User && exists(filepath.Join(project, f.Path))
+		return (f.Scope == host.Project || f.Scope == host.Local) && exists(filepath.Join(project, f.Path))
 	})
 }
 

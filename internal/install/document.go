@@ -34,15 +34,17 @@ func rewrite(t *host.Table, data []byte, want []wanted, r *receipt) ([]byte, err
 	if err != nil || len(have)+len(want) == 0 {
 		return data, err
 	}
-	if bare(data) {
+	if bare(t, data) {
 		if data != nil {
 			r.Text = new(string(data))
 		}
-		data = []byte("{}\n")
+		if data = []byte("{}\n"); t.Config.Version != 0 {
+			data = fmt.Appendf(nil, "{\n  \"version\": %d\n}\n", t.Config.Version)
+		}
 	}
 	editor, err := settings.NewEditor(data)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf(" %w", err)
 	}
 	d := document{editor, t, r}
 
@@ -50,7 +52,7 @@ func rewrite(t *host.Table, data []byte, want []wanted, r *receipt) ([]byte, err
 	var stale []registration.Entry
 	for _, entry := range have {
 		i := slices.IndexFunc(want, func(w wanted) bool { return w.key == entry.Key })
-		if i < 0 || kept[entry.Key] || entry.Handler < 0 || entry.Shared && entry.Matcher != want[i].matcher {
+		if i < 0 || kept[entry.Key] || entry.Handler < 0 && !t.Loading().Flat || entry.Shared && entry.Matcher != want[i].matcher {
 			stale = append(stale, entry)
 			continue
 		}
@@ -73,7 +75,7 @@ func rewrite(t *host.Table, data []byte, want []wanted, r *receipt) ([]byte, err
 	}
 
 	switch data = d.Bytes(); {
-	case !bare(data):
+	case !bare(t, data):
 		return data, nil
 	case r.Text != nil:
 		return []byte(*r.Text), nil
@@ -81,10 +83,16 @@ func rewrite(t *host.Table, data []byte, want []wanted, r *receipt) ([]byte, err
 	return nil, nil
 }
 
-// bare reports whether a file holds no setting and no comment.
-func bare(data []byte) bool {
+// bare reports whether a file holds no comment, and no setting besides the version that the host asks for.
+func bare(t *host.Table, data []byte) bool {
 	var members map[string]json.RawMessage
-	return registration.Blank(data) || json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &members) == nil && len(members) == 0
+	if json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &members) != nil {
+		return registration.Blank(data)
+	}
+	if t.Config.Version != 0 {
+		delete(members, "version")
+	}
+	return len(members) == 0
 }
 
 func pointerTo(entry registration.Entry) (group, handler settings.Pointer) {
@@ -99,7 +107,7 @@ func pointerTo(entry registration.Entry) (group, handler settings.Pointer) {
 func (d document) update(entry registration.Entry, w wanted) error {
 	group, handler := pointerTo(entry)
 	drop := func(p settings.Pointer) { _ = d.Remove(p) } // It may well be absent.
-	for _, key := range registration.Disarming() {
+	for _, key := range []string{"args", "if", "async", "asyncRewake", "bash"} {
 		drop(handler.Key(key))
 	}
 	if w.matcher == "" {
@@ -109,7 +117,7 @@ func (d document) update(entry registration.Entry, w wanted) error {
 			return err
 		}
 	}
-	if entry.Command != w.command {
+	if entry.Command != w.command || d.Raw(handler.Key("command")) == nil {
 		if err := d.Set(handler.Key("command"), w.command); err != nil {
 			return err
 		}
@@ -139,6 +147,9 @@ func (d document) add(w wanted) error {
 	}
 	handler := settings.Object{
 		{Name: "type", Value: "command"}, {Name: "command", Value: w.command}, {Name: d.table.Config.TimeoutKey, Value: w.timeout},
+	}
+	if d.table.Loading().Flat {
+		return d.Insert(event.Key("-"), append(group, handler...))
 	}
 	return d.Insert(event.Key("-"), append(group, settings.Member{Name: "hooks", Value: []settings.Object{handler}}))
 }

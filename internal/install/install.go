@@ -9,11 +9,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/install/registration"
+	"github.com/hookwright-dev/hookwright/internal/settings"
 )
 
 // Target is one host's settings in one scope.
@@ -87,11 +89,8 @@ func (t Target) InstallIn(f registration.File, edited []byte, needs []registrati
 	}
 	var want []wanted
 	var events []string
-	for _, need := range needs {
-		matcher, ok := need.Matcher(t.Host)
-		if !ok {
-			continue
-		}
+	for _, need := range registration.ByKey(t.Host, needs) {
+		matcher, _ := need.Matcher(t.Host)
 		facts := t.Host.Event(need.Event)
 		want = append(want, wanted{
 			key: facts.Key(), matcher: matcher, command: registration.Command(t.Host, facts, program),
@@ -105,8 +104,44 @@ func (t Target) InstallIn(f registration.File, edited []byte, needs []registrati
 	if err != nil {
 		return nil, err
 	}
-	p.Events, p.Notes = events, slices.Concat(notes, t.ignoreNote(f.Path))
+	loaded := settings.Parse(settings.Source{Host: t.Host, Scope: t.Scope, Path: f.Path, Root: f.Root}, p.After)
+	for _, problem := range loaded.Problems {
+		if problem.Loss >= settings.LosesHooks {
+			return nil, fmt.Errorf("%s: %s, so %s loads no hook from this file; `hookwright vet` says how to repair it",
+				t.placeOf(f, problem), problem.Message, t.Host.Title)
+		}
+	}
+	p.Events, p.Notes = events, slices.Concat(notes, t.ignoreNote(f.Path), switchNote(loaded))
+	if step := t.Host.Config.Approval(t.Scope); step != "" {
+		p.Notes = append(p.Notes, step)
+	}
 	return p, nil
+}
+
+// placeOf finds a problem of the edited file in the file as it is.
+func (t Target) placeOf(f registration.File, problem settings.Problem) string {
+	current := settings.Parse(settings.Source{Host: t.Host, Scope: t.Scope, Path: f.Path, Root: f.Root}, f.Data)
+	for _, same := range current.Problems {
+		if same.Message == problem.Message {
+			return fmt.Sprintf("%s:%d", f.Path, current.Pos(same.At).Line)
+		}
+	}
+	return f.Path
+}
+
+// switchNote warns if the file turns its own hooks off.
+func switchNote(f *settings.File) []string {
+	loading, enabled := f.Host.Loading(), f.Doc
+	for key := range strings.SplitSeq(loading.EnableKey, ".") {
+		enabled = enabled.Get(key)
+	}
+	key := loading.DisableKey
+	if enabled.Is(settings.KindBool) && !enabled.True() {
+		key = loading.EnableKey
+	} else if !f.Doc.Get(key).True() {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s in this file turns all hooks off, the runner included. Remove it.", key)}
 }
 
 // Uninstall plans the removal of the runner's entries, and of what was made to hold them.

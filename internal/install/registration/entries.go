@@ -2,6 +2,7 @@ package registration
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,9 +34,6 @@ type Entry struct {
 	Disarmed bool
 }
 
-// Disarming lists the handler fields that the runner's entries must not have.
-func Disarming() []string { return []string{"args", "if", "async", "asyncRewake"} }
-
 // File is the settings file that the installer writes for one host and scope.
 type File struct {
 	Scope host.Scope
@@ -58,28 +56,17 @@ func Scopes(t *host.Table) []host.Scope {
 	return scopes
 }
 
-// HostHome returns the host's folder in the user's home, which may not exist.
-func HostHome(t *host.Table, env dirs.Env) (string, error) {
-	if t.Config.HomeVar != "" && filepath.IsAbs(env(t.Config.HomeVar)) {
-		return filepath.Clean(env(t.Config.HomeVar)), nil
-	}
-	if !filepath.IsAbs(env.Home()) {
-		return "", errors.New("there is no home folder: set HOME to an absolute path")
-	}
-	return filepath.Join(env.Home(), t.Config.HomeDir), nil
-}
-
 // Load reads the file of a scope. It fails, with the line and the cause, if the host could not parse it.
 func Load(t *host.Table, scope host.Scope, env dirs.Env, project string) (File, error) {
 	i := slices.IndexFunc(t.Config.Files, func(f host.File) bool { return f.Install && f.Scope == scope })
 	if i < 0 {
-		return File{}, fmt.Errorf("%s has no %s settings; its scopes are %v", t.Title, scope, Scopes(t))
+		return File{}, fmt.Errorf("%s has no %s settings; use --scope user or --scope project", t.Title, scope)
 	}
 	f := File{Scope: scope, Root: project, Path: filepath.Join(project, t.Config.Files[i].Path)}
 	if scope == host.User {
-		home, err := HostHome(t, env)
-		if err != nil {
-			return f, err
+		home := filepath.Clean(t.Config.Home(env))
+		if !filepath.IsAbs(home) {
+			return f, fmt.Errorf("the folder of %s's settings is unknown: set HOME to an absolute path", t.Title)
 		}
 		f.Root, f.Path = filepath.Dir(home), filepath.Join(home, t.Config.Files[i].Path)
 	}
@@ -116,7 +103,12 @@ func Entries(t *host.Table, data []byte) ([]Entry, error) {
 	if Blank(data) {
 		return nil, nil
 	}
-	data = withoutMark(data)
+	if len(withoutMark(data)) < len(data) && t.Loading().BOM == host.Rejects {
+		return nil, errors.New("1:1: a byte order mark, which makes " + t.Title + " ignore the whole file")
+	}
+	if data = withoutMark(data); t.Loading().Comments == host.Accepts {
+		data = blankComments(data)
+	}
 	var top, events object
 	if err := json.Unmarshal(data, &top); err != nil || top == nil {
 		return nil, syntaxError(t, data, err)
@@ -140,8 +132,37 @@ func Entries(t *host.Table, data []byte) ([]Entry, error) {
 	return entries, nil
 }
 
+// blankComments turns comments into spaces. hujson does the same, but with work at start-up, which every
+// call of the runner would pay for.
+func blankComments(data []byte) []byte {
+	data = bytes.Clone(data)
+	for i, inString := 0, false; i < len(data)-1; i++ {
+		length := -1
+		switch pair := string(data[i : i+2]); {
+		case inString && pair[0] == '\\':
+			i++
+		case pair[0] == '"':
+			inString = !inString
+		case !inString && pair == "//":
+			line, _, _ := bytes.Cut(data[i:], []byte("\n"))
+			length = len(line)
+		case !inString && pair == "/*":
+			if length = bytes.Index(data[i+2:], []byte("*/")); length < 0 {
+				return data
+			}
+			length += len("/**/")
+		}
+		for j := i; j < i+length; j++ {
+			if data[j] != '\n' {
+				data[j] = ' '
+			}
+		}
+	}
+	return data
+}
+
 func appendOurs(entries []Entry, entry Entry, handler object) []Entry {
-	entry.Command = handler.text("command")
+	entry.Command = cmp.Or(handler.text("command"), handler.text("bash"))
 	line := entry.Command
 	if handler["args"] != nil {
 		line = Quote(line)

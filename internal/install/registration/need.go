@@ -1,9 +1,8 @@
 package registration
 
 import (
+	"cmp"
 	"errors"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,72 +21,54 @@ type Need struct {
 	Tools []string
 }
 
-// Patterns returns the host's names for the needed tools, as regular expressions, and whether the need
-// cannot or should not be narrowed. With neither, the host has none of the tools.
-func (n Need) Patterns(t *host.Table) (patterns []string, all bool) {
-	facts := t.Event(n.Event)
-	if facts == nil {
-		return nil, false
-	}
-	if facts.Matches != "tool_name" || n.AllTools || len(n.Kinds)+len(n.Tools) == 0 || slices.Contains(n.Tools, "*") {
-		return nil, true
-	}
-	for _, tool := range t.Tools {
-		if slices.Contains(n.Kinds, tool.Kind) || slices.ContainsFunc(n.Tools, func(name string) bool { return selects(name, tool) }) {
-			patterns = append(patterns, regexp.QuoteMeta(tool.Name))
-		}
-	}
-	names := slices.Clone(n.Tools)
-	if slices.Contains(n.Kinds, event.MCPTool) {
-		names = append(names, "mcp__*")
-	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		if !builtIn(name) {
-			patterns = append(patterns, strings.ReplaceAll(regexp.QuoteMeta(name), `\*`, ".*"))
-		}
-	}
-	return patterns, false
-}
-
-func selects(pattern string, tool host.Tool) bool {
-	return slices.ContainsFunc(append([]string{tool.Name, tool.As}, tool.Aliases...), func(name string) bool {
-		matched, _ := path.Match(pattern, name)
-		return matched && name != ""
-	})
-}
-
-// builtIn reports whether any host has a tool of this name.
-func builtIn(name string) bool {
-	return slices.ContainsFunc(host.All(), func(t *host.Table) bool { return t.Tool(name) != nil })
-}
-
 // Matcher returns the narrowest matcher that gives the runner the needed calls, or "" if it takes them
-// all. ok is false if the host has no such event or none of the tools.
-func (n Need) Matcher(t *host.Table) (matcher string, ok bool) {
-	patterns, all := n.Patterns(t)
-	matcher = strings.Join(patterns, "|")
-	if strings.ContainsAny(matcher, `.\`) {
-		matcher = "^(" + matcher + ")$"
+// all. fires is false if the host has no such event or none of the tools.
+func (n Need) Matcher(t *host.Table) (matcher string, fires bool) {
+	if n.AllTools {
+		return t.Matcher(n.Event, nil, nil)
 	}
-	return matcher, all || len(patterns) > 0
+	return t.Matcher(n.Event, n.Kinds, n.Tools)
 }
 
-// covers reports whether a matcher selects every tool that a pattern does.
-func covers(matcher, pattern string) bool {
-	if matcher == "" || matcher == "*" || matcher == ".*" {
-		return true
+// ByKey joins the needs that one entry of the host's settings serves, and leaves out those that none can.
+func ByKey(t *host.Table, needs []Need) []Need {
+	var joined []Need
+	for _, need := range needs {
+		matcher, fires := need.Matcher(t)
+		if !fires {
+			continue
+		}
+		key := t.Event(need.Event).Key()
+		i := slices.IndexFunc(joined, func(n Need) bool { return t.Event(n.Event).Key() == key })
+		if i < 0 {
+			i, joined = len(joined), append(joined, Need{Event: need.Event})
+		}
+		n := &joined[i]
+		n.AllTools, n.Kinds, n.Tools = n.AllTools || matcher == "", append(n.Kinds, need.Kinds...), append(n.Tools, need.Tools...)
+		slices.Sort(n.Tools) // The order of a policy's rules must not change the text that a person approved.
 	}
+	return joined
+}
+
+// alternatives splits a matcher of the kind that the installer writes.
+func alternatives(matcher string) []string {
 	if inner, wrapped := strings.CutPrefix(matcher, "^("); wrapped {
 		matcher = strings.TrimSuffix(inner, ")$")
 	}
-	for _, have := range strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' }) {
-		have = strings.Trim(have, " ^$")
-		if prefix, open := strings.CutSuffix(have, ".*"); have == pattern || open && strings.HasPrefix(pattern, prefix) {
-			return true
-		}
+	return strings.FieldsFunc(matcher, func(r rune) bool { return strings.ContainsRune("|, ^$", r) })
+}
+
+// covers reports whether a matcher selects every tool that one alternative does. It does without a
+// regex engine, so it takes a cleverer matcher than the installer's for too narrow.
+func covers(t *host.Table, d *host.Dialect, matcher, alternative string) bool {
+	names := []string{alternative}
+	if tool := t.Tool(alternative); tool != nil {
+		names = d.Names(tool)
 	}
-	return false
+	return matcher == "" || slices.Contains(d.All, matcher) || slices.ContainsFunc(alternatives(matcher), func(have string) bool {
+		prefix, open := strings.CutSuffix(have, ".*")
+		return slices.Contains(names, have) || open && strings.HasPrefix(alternative, prefix)
+	})
 }
 
 // Gap is a need that the installed entries do not meet.
@@ -104,12 +85,16 @@ func (g Gap) String() string {
 	return string(g.Event) + " for " + strings.Join(g.Tools, ", ")
 }
 
-// Installed returns the host's settings files that hold an entry of the runner. The error names the files
-// that could not be read; the others are returned all the same.
+// Installed returns the host's own settings files that hold an entry of the runner. The error names the
+// files that could not be read; the others are returned all the same.
 func Installed(t *host.Table, env dirs.Env, project string) ([]File, error) {
+	return installedIn(t, Scopes(t), env, project)
+}
+
+func installedIn(t *host.Table, scopes []host.Scope, env dirs.Env, project string) ([]File, error) {
 	var installed []File
 	var errs []error
-	for _, scope := range Scopes(t) {
+	for _, scope := range scopes {
 		f, err := Load(t, scope, env, project)
 		if errs = append(errs, err); len(f.Entries) > 0 {
 			installed = append(installed, f)
@@ -118,23 +103,48 @@ func Installed(t *host.Table, env dirs.Env, project string) ([]File, error) {
 	return installed, errors.Join(errs...)
 }
 
-// Missing compares what is installed, in all scopes together, with what is needed. A need that the host
-// cannot serve at all is no gap, since installing would not close it. The error is that of [Installed].
+// active is an entry that the host runs, with the rules that it reads the matcher by.
+type active struct {
+	facts   *host.Event
+	dialect *host.Dialect
+	matcher string
+}
+
+func activeEntries(t *host.Table, env dirs.Env, project string) ([]active, error) {
+	own, err := Installed(t, env, project)
+	borrowed, _ := installedIn(host.Claude(), t.Loading().Borrows, env, project) // Their faults are Claude Code's to tell.
+	var entries []active
+	for i, f := range slices.Concat(own, borrowed) {
+		for _, e := range f.Entries {
+			facts, dialect := t.EventByKey(e.Key), (*host.Dialect)(nil)
+			if i >= len(own) {
+				facts, dialect = t.Event(event.Name(e.Key)), t.Loading().BorrowedDialect
+			}
+			if facts != nil && !e.Disarmed && (i < len(own) || facts.Imported) {
+				entries = append(entries, active{facts, cmp.Or(dialect, t.DialectOf(facts)), e.Matcher})
+			}
+		}
+	}
+	return entries, err
+}
+
+// Missing compares what is needed with what is installed, in all scopes together and in the files that
+// the host borrows. A need that the host cannot serve at all is no gap, since installing would not close
+// it. The error is that of [Installed].
 func Missing(t *host.Table, env dirs.Env, project string, needs []Need) ([]Gap, error) {
-	installed, err := Installed(t, env, project)
+	entries, err := activeEntries(t, env, project)
 	var gaps []Gap
-	for _, need := range needs {
-		covered := func(pattern string) bool {
-			return slices.ContainsFunc(installed, func(f File) bool {
-				return slices.ContainsFunc(f.Entries, func(e Entry) bool {
-					facts := t.EventByKey(e.Key)
-					return facts != nil && facts.Name == need.Event && !e.Disarmed && (facts.Matches == "" || covers(e.Matcher, pattern))
-				})
+	for _, need := range ByKey(t, needs) {
+		facts := t.Event(need.Event)
+		covered := func(alternative string) bool {
+			return slices.ContainsFunc(entries, func(e active) bool {
+				return e.facts.Name == t.EventByKey(facts.Key()).Name && e.facts.Matches == facts.Matches &&
+					(facts.Matches == "" || covers(t, e.dialect, e.matcher, alternative))
 			})
 		}
-		patterns, all := need.Patterns(t)
-		if patterns = slices.DeleteFunc(patterns, covered); len(patterns) > 0 || all && !covered(".*") {
-			gaps = append(gaps, Gap{need.Event, patterns})
+		matcher, _ := need.Matcher(t)
+		if tools := slices.DeleteFunc(alternatives(matcher), covered); len(tools) > 0 || matcher == "" && !covered(".*") {
+			gaps = append(gaps, Gap{need.Event, tools})
 		}
 	}
 	return gaps, err
