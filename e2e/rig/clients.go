@@ -148,7 +148,7 @@ func codex() client {
 			return patch("*** Update File: " + path + "\n@@\n-" + before + "\n+" + after)
 		},
 		mcp: func(server, name string, args Args) call {
-			return call{name: name, namespace: "mcp__" + server, args: args}
+			return call{name: strings.ReplaceAll(name, "-", "_"), namespace: "mcp__" + strings.ReplaceAll(server, "-", "_"), args: args}
 		},
 	}
 }
