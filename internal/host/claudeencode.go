@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/hookwright-dev/hookwright/event"
 )
@@ -62,9 +63,17 @@ func claudeResponse(facts *Event, o event.Outcome) Response {
 	case facts.Name == event.OnWorktreeCreate && o.WorktreePath != "":
 		return Response{Stdout: []byte(o.WorktreePath + "\n")}
 	case facts.Can&(Context|PlainContext) == PlainContext && o.Context != "" && o.Decision == event.Pass && o.EndTurn == "":
-		return Response{Stdout: []byte(o.Context + "\n")}
+		return Response{Stdout: plainText(o.Context)}
 	}
 	return Response{Stdout: line(claudeReplyTo(facts, o))}
+}
+
+// plainText keeps text that looks like JSON from being taken for a reply.
+func plainText(text string) []byte {
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		text = "Context: " + text
+	}
+	return []byte(text + "\n")
 }
 
 // ClaudeJSON returns an outcome as the JSON object that HTTP hooks and in-process callbacks answer with.

@@ -26,12 +26,13 @@ var codex = Table{
 	Fields:       "session_id transcript_path cwd hook_event_name",
 	Dialect: Dialect{
 		All: []string{"", "*"}, ListMarks: "_|", Separators: "|", Syntax: Rust, Aliases: true,
-		MCP: MCPName{Prefix: "mcp__", Joint: "__"},
+		MCP: MCPName{Prefix: "mcp__", Joint: "__", Underscores: true},
 	},
 	BlindSpots: []string{
 		"A shell call's `workdir` is not in the payload, so a relative path is judged from the session's folder.",
 		"Files are read through the shell. Only `view_image` counts as a read.",
 		"A shell call's result has no exit status, and a failed patch raises no event afterwards.",
+		"Hyphens in the name of an MCP server or tool arrive as underscores. Rules match either spelling; a script must expect the second.",
 		"Text typed into a running command with `write_stdin` is not known to raise an event.",
 		"A hook that has not been reviewed, or has changed since, is skipped without a word.",
 	},

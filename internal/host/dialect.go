@@ -37,14 +37,43 @@ const (
 )
 
 // MCPName is how a host names an MCP tool: Prefix, server, Joint, tool. With no Joint it leaves the server out.
-type MCPName struct{ Prefix, Joint string }
+type MCPName struct {
+	Prefix, Joint string
+	// Underscores is set if hyphens and dots in either name become underscores.
+	Underscores bool
+}
 
 // Of returns the name that matchers see for a server's tool.
 func (m MCPName) Of(server, tool string) string {
 	if m.Joint == "" {
 		return m.Prefix + tool
 	}
-	return m.Prefix + server + m.Joint + tool
+	return m.fold(m.Prefix + server + m.Joint + tool)
+}
+
+func (m MCPName) fold(name string) string {
+	if !m.Underscores {
+		return name
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(name, "-", "_"), ".", "_")
+}
+
+// Calls reports whether the event is a call of a tool with this name, which is Claude Code's or the
+// host's own, and in which * stands for any text.
+func Calls(e event.Event, glob string) bool {
+	call := event.CallOf(e)
+	if call == nil {
+		return false
+	}
+	if call.Kind == event.MCPTool {
+		glob = Of(e).Dialect.MCP.fold(glob)
+	}
+	return named(glob, call.ToolName) || named(glob, call.NativeTool)
+}
+
+func named(glob, name string) bool {
+	matched, _ := path.Match(glob, name) // A glob that does not parse is a literal name.
+	return matched || glob == name
 }
 
 // DialectOf returns the matcher rules for one spelling of an event.
@@ -96,10 +125,7 @@ func (t *Table) Matcher(name event.Name, kinds []event.ToolKind, names []string)
 }
 
 func (t *Tool) answersTo(glob string) bool {
-	return slices.ContainsFunc(append(t.ClaudeNames(), t.Name), func(name string) bool {
-		matched, _ := path.Match(glob, name)
-		return matched
-	})
+	return slices.ContainsFunc(append(t.ClaudeNames(), t.Name), func(name string) bool { return named(glob, name) })
 }
 
 // globFor translates a name that may go beyond the built-in tools. It returns "" for a built-in tool of any host.

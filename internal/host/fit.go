@@ -38,7 +38,7 @@ func (t *Table) Fit(e event.Event, o event.Outcome) event.Outcome {
 }
 
 func refuse(o event.Outcome, reason string) event.Outcome {
-	return o.Merge(event.Outcome{Decision: event.Deny, Reason: reason, Rule: o.Rule})
+	return o.Merge(event.Outcome{Decision: event.Deny, Reason: event.Outcome{Reason: reason}.Explanation(), Rule: o.Rule})
 }
 
 // fitEndTurn refuses what the end of the turn would come too late for, or cannot stop.

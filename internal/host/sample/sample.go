@@ -35,7 +35,8 @@ func (s Scene) withDefaults(t *host.Table) Scene {
 	s.Project = cmp.Or(s.Project, s.Cwd, "/project")
 	s.Cwd = cmp.Or(s.Cwd, s.Project)
 	s.Session = cmp.Or(s.Session, "00000000-0000-4000-8000-000000000000")
-	s.Transcript = cmp.Or(s.Transcript, filepath.Join(s.Project, t.Config.HomeDir, "transcript.jsonl"))
+	// Codex is known by this name, and the other hosts by stronger signs.
+	s.Transcript = cmp.Or(s.Transcript, filepath.Join(s.Project, t.Config.HomeDir, "rollout-sample.jsonl"))
 	s.Tool = cmp.Or(s.Tool, "Bash")
 	s.Output, s.Prompt, s.Answer = cmp.Or(s.Output, "ok\n"), cmp.Or(s.Prompt, "Describe this project."), cmp.Or(s.Answer, "Done.")
 	return s
