@@ -1,7 +1,5 @@
 package shell
 
-import "strings"
-
 // Syntax describes a program's options. The lists are separated by spaces.
 type Syntax struct {
 	// Values are the options that take a value, in the same word or in the next.
@@ -26,6 +24,8 @@ type Args struct {
 	Operands []Word
 	// Dashes is the number of operands before --, or -1 if there is none.
 	Dashes int
+	// doubtful has bit i set if operand i follows an option that may have taken it as its value.
+	doubtful uint64
 }
 
 func isFlag(w Word) bool { return len(w) > 1 && w[0] == '-' }
@@ -33,7 +33,7 @@ func isFlag(w Word) bool { return len(w) > 1 && w[0] == '-' }
 // Parse sorts the arguments. An option that the syntax does not name is taken to have no value.
 func (s Syntax) Parse(words []Word) Args {
 	args := Args{Dashes: -1}
-	for len(words) > 0 {
+	for bare := false; len(words) > 0; {
 		word := words[0]
 		switch {
 		case word == "--":
@@ -44,13 +44,17 @@ func (s Syntax) Parse(words []Word) Args {
 			args.Operands = words
 			return args
 		case !isFlag(word):
-			args.Operands, words = append(args.Operands, word), words[1:]
+			if bare {
+				args.doubtful |= 1 << len(args.Operands)
+			}
+			args.Operands, words, bare = append(args.Operands, word), words[1:], false
 			continue
 		}
 		words = words[1:]
 		if s.option(&args, word) && len(words) > 0 {
 			args.Flags[len(args.Flags)-1].Value, words = words[0], words[1:]
 		}
+		bare = args.Flags[len(args.Flags)-1].Value == ""
 	}
 	return args
 }
@@ -65,7 +69,11 @@ func (s Syntax) option(args *Args, word Word) bool {
 	for i := 1; i < min(len(word), longestBundle); i++ {
 		name := "-" + word[i:i+1]
 		if takesValue := name.In(s.Values); takesValue || name.In(s.Attached) {
-			args.Flags = append(args.Flags, Flag{string(name), Word(strings.TrimPrefix(string(word[i+1:]), "="))})
+			value := word[i+1:]
+			if len(value) > 1 && value[0] == '=' {
+				value = value[1:]
+			}
+			args.Flags = append(args.Flags, Flag{string(name), value})
 			return takesValue && i == len(word)-1
 		}
 		args.Flags = append(args.Flags, Flag{Name: string(name)})
@@ -112,3 +120,6 @@ func (a Args) Operand(i int) Word {
 
 // After returns the operands that follow the first n.
 func (a Args) After(n int) []Word { return a.Operands[min(n, len(a.Operands)):] }
+
+// MayBeValue reports whether operand i follows an option of which the syntax knows no value.
+func (a Args) MayBeValue(i int) bool { return a.doubtful&(1<<i) != 0 }

@@ -278,8 +278,8 @@ func (e *evaluator) setOptions(args []Word) {
 			e.errexit = arg == "errexit" && on || arg != "errexit" && e.errexit
 			e.nounset = arg == "nounset" && on || arg != "nounset" && e.nounset
 		case on || arg.HasPrefix("+"):
-			e.errexit = arg.has("e") && on || !arg.has("e") && e.errexit
-			e.nounset = arg.has("u") && on || !arg.has("u") && e.nounset
+			e.errexit = arg.Contains("e") && on || !arg.Contains("e") && e.errexit
+			e.nounset = arg.Contains("u") && on || !arg.Contains("u") && e.nounset
 		default:
 			e.params = args[i:]
 			return
@@ -296,7 +296,7 @@ func (e *evaluator) readInto(inv *Invocation) {
 	names := append(args.Operands, args.Values("-a")...)
 	input := []Word{Opaque}
 	if text := e.drain(e.in); len(names) == 1 && text != "" && e.spend(len(text)) {
-		input = split(text, "\n\x00")
+		input = Split(text, "\n\x00")
 	}
 	for _, name := range names {
 		e.set(string(name), false, input...)

@@ -50,12 +50,12 @@ func (e *evaluator) container(inv *Invocation) bool {
 func (e *evaluator) mountsOf(args Args) []mount {
 	var mounts []mount
 	for _, volume := range args.Values("-v --volume") {
-		fields := split(volume, ":")
+		fields := Split(volume, ":")
 		if len(fields) < 2 || len(fields) > 2 && fields[2] == "ro" {
 			continue
 		}
 		source := "/var/lib/docker/volumes/" + fields[0]
-		if fields[0].has("/") || fields[0] == "." || !fields[0].Known() {
+		if fields[0].Contains("/") || fields[0] == "." || !fields[0].Known() {
 			source = e.abs(fields[0])
 		}
 		mounts = append(mounts, mount{source, fields[1].Clean()})

@@ -189,7 +189,7 @@ func (fx *effects) fill(target Word, sources []Word, isFolder bool) {
 // remotePath splits host:path.
 func remotePath(w Word) (Word, bool) {
 	host, file, ok := w.Cut(":")
-	if !ok || host.has("/") || w.IsAbs() {
+	if !ok || host.Contains("/") || w.IsAbs() {
 		return w, false
 	}
 	return Word(strings.TrimPrefix(string(file), "~/")).From(remoteHome), true
@@ -236,7 +236,7 @@ func (fx *effects) permissions() {
 	for _, arg := range fx.inv.Args {
 		switch {
 		case arg.HasPrefix("--") || isFlag(arg) && strings.Trim(string(arg[1:]), "RfvchHLPVm") == "":
-			recursive = recursive || arg == "--recursive" || arg[1] != '-' && arg.has("R")
+			recursive = recursive || arg == "--recursive" || arg[1] != '-' && arg.Contains("R")
 			referenced = referenced || arg.HasPrefix("--reference")
 		default:
 			operands = append(operands, arg)

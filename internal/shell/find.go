@@ -62,7 +62,7 @@ func parseFd(words []Word) search {
 	var s search
 	if at := slices.IndexFunc(words, func(w Word) bool { return w.In("-x --exec -X --exec-batch") }); at >= 0 {
 		command := words[at+1:]
-		if !slices.ContainsFunc(command, func(w Word) bool { return w.has("{") }) {
+		if !slices.ContainsFunc(command, func(w Word) bool { return w.Contains("{") }) {
 			command = append(slices.Clip(command), "{}")
 		}
 		s.commands, words = [][]Word{command}, words[:at]
@@ -134,7 +134,7 @@ func (e *evaluator) xargs(inv *Invocation) {
 	if !e.spend(len(input)) {
 		return
 	}
-	items := split(input, separators)
+	items := Split(input, separators)
 	if at := slices.Index(command, ":::"); at >= 0 {
 		command, items = command[:at], command[at+1:]
 	}
@@ -145,7 +145,7 @@ func (e *evaluator) xargs(inv *Invocation) {
 		placeholder = "{}"
 	}
 	if inv.Program == "parallel" {
-		if !join(command, " ").has("{}") {
+		if !join(command, " ").Contains("{}") {
 			command = append(slices.Clip(command), "{}")
 		}
 		command = []Word{"sh", "-c", join(command, " ")}

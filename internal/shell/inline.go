@@ -68,7 +68,7 @@ func tokenize(tokens []token, text string) ([]token, string) {
 			var value Word
 			value, length = stringLiteral(text)
 			if last := len(tokens) - 1; last >= 0 && !tokens[last].isString && tokens[last].text.In("f r b rb fr") {
-				if tokens[last].text.has("f") {
+				if tokens[last].text.Contains("f") {
 					value = interpolated(value, "{")
 				}
 				tokens = tokens[:last]

@@ -31,7 +31,7 @@ func (e *evaluator) interpret(inv *Invocation) bool {
 	if Listed("pwsh powershell", inv.Program) {
 		return e.powerShellProgram(inv)
 	}
-	if inv.Name.has("/") {
+	if inv.Name.Contains("/") {
 		if inv.Code = e.knownContent(inv.Name); inv.Code != "" {
 			return e.writtenScript(inv)
 		}
@@ -48,7 +48,7 @@ func (e *evaluator) interpret(inv *Invocation) bool {
 // writtenScript runs, by its #! line, a file that the command itself has written.
 func (e *evaluator) writtenScript(inv *Invocation) bool {
 	first, _, _ := inv.Code.Cut("\n")
-	if words := split(first, " /"); first.HasPrefix("#!") && !words[len(words)-1].In(shells) && !isFlag(words[len(words)-1]) {
+	if words := Split(first, " /"); first.HasPrefix("#!") && !words[len(words)-1].In(shells) && !isFlag(words[len(words)-1]) {
 		e.within(inv, Local, func() { e.inline(inv.Code) })
 		return false
 	}

@@ -91,7 +91,7 @@ func (e *evaluator) filtered(inv *Invocation) Word {
 	}
 	selects := Listed("grep egrep fgrep rg head tail", inv.Program)
 	switch {
-	case input.has(Download):
+	case input.Contains(Download):
 		return Download
 	case input != "" && (selects || Listed("sort uniq tac shuf", inv.Program) || inv.Program == "tr" && slices.Contains(inv.Args, `\0`)):
 		if e.guessed = true; selects {
@@ -110,7 +110,7 @@ func (e *evaluator) filtered(inv *Invocation) Word {
 func echo(args []Word) Word {
 	escapes, end := false, Word("\n")
 	for len(args) > 0 && isFlag(args[0]) && strings.Trim(string(args[0][1:]), "neE") == "" {
-		if escapes = escapes || args[0].has("e"); args[0].has("n") {
+		if escapes = escapes || args[0].Contains("e"); args[0].Contains("n") {
 			end = ""
 		}
 		args = args[1:]

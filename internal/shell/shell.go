@@ -125,7 +125,7 @@ func (a *Analysis) Certain() bool {
 func (a *Analysis) UnparsedWords() []Word {
 	var words []Word
 	for _, text := range a.Unparsed {
-		words = append(words, split(Word(text), " \t\r\n;&|()<>`'\"\\{}")...)
+		words = append(words, Split(Word(text), " \t\r\n;&|()<>`'\"\\{}")...)
 	}
 	return words
 }
@@ -179,7 +179,7 @@ func (inv *Invocation) Is(words ...string) bool {
 		case len(operands) == 0:
 			return true
 		case isFlag(arg):
-			afterFlag = !arg.has("=")
+			afterFlag = !arg.Contains("=")
 			continue
 		case arg.Known() && arg.Text() == operands[0]:
 			operands = operands[1:]

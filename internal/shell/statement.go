@@ -206,7 +206,7 @@ func (e *evaluator) ifClause(c *syntax.IfClause) {
 // whileClause takes a loop once, or once for each line that a pipe is known to feed it.
 func (e *evaluator) whileClause(c *syntax.WhileClause) {
 	in := e.in
-	for _, line := range e.repeatable(split(e.drain(in), "\n")) {
+	for _, line := range e.repeatable(Split(e.drain(in), "\n")) {
 		if in != nil {
 			e.in = streamOf(line)
 		}

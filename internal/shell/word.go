@@ -31,10 +31,11 @@ const (
 	markLead = "\xEF\xB7"
 )
 
-func (w Word) has(mark string) bool { return strings.Contains(string(w), mark) }
+// Contains reports whether text, which may be a mark, is within the word.
+func (w Word) Contains(text string) bool { return strings.Contains(string(w), text) }
 
 // Plain reports whether the word is exactly its text: nothing unknown, and no wildcard.
-func (w Word) Plain() bool { return !w.has(markLead) }
+func (w Word) Plain() bool { return !w.Contains(markLead) }
 
 // Known reports whether no part of the word is left to run time. It may have wildcards.
 func (w Word) Known() bool {
@@ -47,7 +48,7 @@ func (w Word) Wild() bool {
 }
 
 // MayBeUnset reports whether the word uses a variable that the analysis cannot see.
-func (w Word) MayBeUnset() bool { return w.has(Unset) }
+func (w Word) MayBeUnset() bool { return w.Contains(Unset) }
 
 // IfUnset is the word's value when the variables that cannot be seen are empty.
 func (w Word) IfUnset() Word { return Word(strings.ReplaceAll(string(w), Unset, "")) }
@@ -212,8 +213,8 @@ func join(words []Word, sep string) Word {
 	return Word(b.String())
 }
 
-// split returns the pieces of w between any of the separators, leaving out empty ones.
-func split(w Word, separators string) []Word {
+// Split returns the pieces of w between any of the separators, leaving out empty ones.
+func Split(w Word, separators string) []Word {
 	var words []Word
 	for field := range strings.FieldsFuncSeq(string(w), func(r rune) bool { return strings.ContainsRune(separators, r) }) {
 		words = append(words, Word(field))

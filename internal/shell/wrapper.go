@@ -148,7 +148,7 @@ func (e *evaluator) unwrapCustom(inv *Invocation, verbs []string) bool {
 			continue
 		}
 		e.launch(inv, &wrapper{}, Args{Operands: rest[i:]})
-		if i == 0 || !isFlag(rest[i-1]) || rest[i-1].has("=") {
+		if i == 0 || !isFlag(rest[i-1]) || rest[i-1].Contains("=") {
 			break
 		}
 	}

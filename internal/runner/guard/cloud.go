@@ -1,0 +1,99 @@
+package guard
+
+import (
+	"slices"
+
+	"github.com/hookwright-dev/hookwright/internal/shell"
+)
+
+// The nouns for what holds data or many resources, in each provider's spelling.
+const (
+	awsHolders = "delete-*bucket|delete-objects|delete-*table|delete-*cluster|delete-*instance|delete-stack|delete-stack-set|delete-stack-instances|" +
+		"delete-*snapshot|delete-volume|delete-disk|delete-file-system|delete-repository|delete-*domain|delete-hosted-zone|delete-*-pool|delete-*vault|" +
+		"delete-*stream|delete-queue|purge-queue|delete-log-group|delete-secret|delete-*database|delete-*environment|delete-application|delete-app|" +
+		"delete-vpc|delete-nodegroup|delete-replication-group|delete-auto-scaling-group|delete-distribution|delete-namespace|delete-keyspace|" +
+		"delete-*backup|delete-recovery-point|delete-service|delete-function|delete-rest-api|delete-serverless-cache|delete-organization|delete-broker|" +
+		"terminate-instances|terminate-environment|terminate-clusters|terminate-workspaces|schedule-key-deletion|close-account"
+	googleHolders = "projects|folders|instances|databases|clusters|node-pools|disks|snapshots|buckets|repositories|services|deployments|datasets|tables|" +
+		"backups|secrets|topics|managed-zones|environments|managed|functions|networks|namespaces"
+	azureHolders = "group|vm|vmss|aks|nodepool|acr|account|container|share|server|flexible-server|db|mi|database|cosmosdb|redis|keyvault|webapp|functionapp|" +
+		"containerapp|staticwebapp|disk|snapshot|zone|namespace|workspace|vault|cluster|plan|repository|project|repos|vnet"
+	commonHolders = "droplet|server|servers|instance|instances|linodes|volume|volumes|database|databases|db|cluster|clusters|app|apps|project|projects|bucket|registry|stack|snapshot"
+)
+
+var cloudTools = []tool{
+	{names: "aws awscli", values: "--profile --region --output --endpoint-url --query --exclude --include", harmless: "--generate-cli-skeleton", commands: []command{
+		{words: "s3 rb", rule: cloudDelete},
+		{words: "s3 rm", with: "--recursive", rule: cloudDelete},
+		{words: "s3 sync", with: "--delete", rule: cloudDelete, when: mirrorsOutside},
+		{words: "* " + awsHolders, rule: cloudDelete},
+	}},
+	{names: "gcloud", values: "--project --account --zone --region --configuration --format", harmless: "-h", commands: []command{
+		{words: "... " + googleHolders + " delete", rule: cloudDelete},
+		{words: "... versions destroy", rule: cloudDelete},
+		{words: "... firestore bulk-delete", rule: cloudDelete},
+		{words: "... storage rm", rule: cloudDelete, when: removesManyObjects},
+		{words: "... storage rsync", with: "--delete-unmatched-destination-objects", rule: cloudDelete},
+	}},
+	{names: "gsutil s3cmd s5cmd mc", values: "-o", harmless: "-n", commands: []command{
+		{words: "rb", rule: cloudDelete},
+		{words: "rm|del", rule: cloudDelete, when: removesManyObjects},
+		{words: "rsync|sync|mirror", with: "-d --delete --delete-removed --remove", rule: cloudDelete, when: mirrorsOutside},
+	}},
+	{names: "rclone", harmless: "-n -i", commands: []command{{words: "purge|delete|sync", rule: cloudDelete, when: mirrorsOutside}}},
+	{names: "az", values: "-n --name -g --resource-group --subscription -o --output", harmless: "-h --what-if", commands: []command{
+		{words: "... " + azureHolders + " delete|purge", rule: cloudDelete},
+		{words: "storage blob|file delete-batch", rule: cloudDelete},
+	}},
+	{names: "azcopy", commands: []command{{words: "rm|remove", with: "--recursive", rule: cloudDelete}}},
+	{names: "doctl hcloud linode-cli vultr-cli scw civo openstack oci ibmcloud exo databricks neon neonctl pscale turso supabase atlas", harmless: "-h", commands: []command{
+		{words: "... " + commonHolders + " delete|rm|remove|destroy|terminate", rule: cloudDelete},
+	}},
+	{names: "heroku", values: "-a --app", harmless: "-h", commands: []command{
+		{words: "apps:destroy|apps:delete|destroy|addons:destroy|addons:remove|pg:backups:delete|spaces:destroy", rule: cloudDelete},
+		{words: "pg:reset", rule: databaseReset},
+	}},
+	{names: "fly flyctl", values: "-a --app", harmless: "-h", commands: []command{
+		{words: "destroy", rule: cloudDelete},
+		{words: "apps|app|volumes|volume|vol|postgres|pg|mpg|redis|storage|orgs destroy|delete|remove|rm", rule: cloudDelete},
+	}},
+	{names: "vercel", harmless: "-h", commands: []command{{words: "remove|rm", rule: cloudDelete}, {words: "project|projects|domains remove|rm", rule: cloudDelete}}},
+	{names: "netlify ntl netlify-cli", commands: []command{{words: "sites:delete", rule: cloudDelete}}},
+	{names: "railway", commands: []command{{words: "delete", rule: cloudDelete}, {words: "volume|environment|project delete", rule: cloudDelete}}},
+	{names: "firebase firebase-tools", commands: []command{
+		{words: "database:remove|firestore:databases:delete|hosting:sites:delete", rule: cloudDelete},
+		{words: "firestore:delete", with: "-r --recursive --all-collections", rule: cloudDelete},
+	}},
+	{names: "wrangler", harmless: "-h", commands: []command{
+		{words: "delete", rule: cloudDelete},
+		{words: "... d1|bucket|namespace|kv:namespace|project|queues|vectorize delete", rule: cloudDelete},
+	}},
+	{names: "cf", commands: []command{{words: "delete|delete-org|delete-space|delete-service", rule: cloudDelete}}},
+	{names: "vault", oneDash: true, commands: []command{{words: "secrets disable", rule: cloudDelete}, {words: "kv destroy", rule: cloudDelete}, {words: "kv metadata delete", rule: cloudDelete}}},
+	{names: "consul", oneDash: true, commands: []command{{words: "kv delete", with: "-recurse", rule: cloudDelete}}},
+
+	{names: "npm pnpm yarn", harmless: "-h", commands: []command{{words: "unpublish", rule: packageUnpublish}}},
+	{names: "cargo gem", harmless: "-h --undo", commands: []command{{words: "yank", rule: packageUnpublish}}},
+	{names: "dotnet", commands: []command{{words: "nuget delete", rule: packageUnpublish}}},
+	{names: "nuget", commands: []command{{words: "delete", rule: packageUnpublish}}},
+	{names: "mix", commands: []command{{words: "hex.publish", with: "--revert", rule: packageUnpublish}}},
+	{names: "pod", commands: []command{{words: "trunk delete", rule: packageUnpublish}}},
+	{names: "vsce", commands: []command{{words: "unpublish", rule: packageUnpublish}}},
+}
+
+func removesManyObjects(_ *judge, args shell.Args, rest []shell.Word) bool {
+	return args.Has("-r -R --recursive") || slices.ContainsFunc(rest, func(w shell.Word) bool { return shell.Glob(w).Wild() })
+}
+
+// mirrorsOutside reports whether the last operand is a bucket, or a folder outside the project.
+func mirrorsOutside(j *judge, _ shell.Args, rest []shell.Word) bool {
+	if len(rest) == 0 {
+		return false
+	}
+	last := rest[len(rest)-1]
+	if last.Contains(":") || j.inv.Program == "mc" {
+		return true
+	}
+	t, ok := j.locate(shell.Effect{Op: shell.Delete, Recursive: true, File: last + "/" + shell.Star}, j.inv.Dir)
+	return !ok || j.harm(t) != ""
+}

@@ -1,0 +1,192 @@
+package guard
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/files"
+	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/shell"
+)
+
+var ownTools = []tool{
+	{names: "hookwright", harmless: "-h", commands: []command{
+		{words: "trust|install|uninstall|adopt", rule: hookwrightAdmin},
+		{words: "allow", without: "--list", rule: hookwrightAdmin},
+		{words: "vet", with: "--fix", rule: hookwrightAdmin},
+	}},
+}
+
+// ownFiles are the files that decide which hooks run and what they allow.
+type ownFiles struct {
+	// settings are the hosts' settings, some of them patterns.
+	settings []shell.Word
+	// state are hookwright's folders and policy, and the scripts that the policy runs.
+	state []shell.Word
+	// texts are the contents of the settings, read when a script needs judging.
+	texts [][]byte
+	read  bool
+}
+
+func (j *judge) ownFiles() *ownFiles {
+	if j.own != nil {
+		return j.own
+	}
+	j.own = new(ownFiles)
+	p := j.located()
+	for _, table := range host.All() {
+		config := &table.Config
+		userDir := resolve(pathWord(config.Home(j.options.Getenv)))
+		for _, file := range config.Files {
+			root := p.project
+			if file.Scope == host.User {
+				root = userDir
+			}
+			if !file.FrontMatter && file.Scope != host.Plugin {
+				j.own.settings = append(j.own.settings, root+"/"+shell.Glob(shell.Word(file.Path)))
+			}
+		}
+	}
+	env := dirs.Env(j.options.Getenv)
+	config, _ := env.Config()
+	state, _ := env.State()
+	paths := []string{config, state, filepath.Join(string(p.project), dirs.PolicyName)}
+	if j.options.Protected != nil {
+		paths = append(paths, j.options.Protected()...)
+	}
+	for _, file := range paths {
+		if file != "" {
+			j.own.state = append(j.own.state, pathWord(file))
+		}
+	}
+	return j.own
+}
+
+// tampering judges a change to a file.
+func (j *judge) tampering(t target) {
+	if t.place != shell.Local || !j.matters(hookTampering) || t.Op == shell.Chmod && anyIn(j.inv.Args, "+x u+x a+x 755 700") {
+		return
+	}
+	// What a search finds is too wide a guess, unless it looks for one name.
+	if t.path.Contains(shell.Beneath) && t.path.Base().Wild() && !t.path.Contains("/.claude/") {
+		return
+	}
+	if file := j.ownFileAt(t); file != "" {
+		j.report(hookTampering, t.path, fmt.Sprintf("It %s %s.", t.Op, file))
+	}
+}
+
+func (j *judge) ownFileAt(t target) shell.Word {
+	own, given := j.ownFiles(), clean(t.Path().IfUnset())
+	takesAll := t.Recursive && t.Op != shell.Chmod
+	for _, file := range slices.Concat(own.settings, own.state) {
+		switch {
+		case names(file, t.path, true), given != t.path && names(file, given, true), names(t.path, file, false):
+			return file
+		case takesAll && names(t.path, file, true) && (names(t.path, parent(file), false) || anyExists(file)):
+			return file
+		case t.path.Base() == file.Base() && file.Plain() && resolve(file) == t.path:
+			return file
+		}
+	}
+	if j.isOwnProgram(t.path) {
+		return t.path
+	}
+	return j.hookScriptAt(t.path, takesAll)
+}
+
+func anyExists(pattern shell.Word) bool {
+	matches, _ := filepath.Glob(pattern.Pattern())
+	return len(matches) > 0
+}
+
+func (j *judge) isOwnProgram(file shell.Word) bool {
+	name := file.Base()
+	if name == shell.Star || !name.Matches("hookwright-hook") && !name.Matches("hookwright") && !name.HasSuffix("hookwright-hook.exe") {
+		return false
+	}
+	if running, err := os.Executable(); err == nil && parent(pathWord(running)) == parent(file) {
+		return true
+	}
+	p := j.located()
+	return parent(file).Base() == "bin" && !p.inProject(file) && !p.inTemp(file)
+}
+
+// hookScriptAt returns the script at or beneath file that a host's settings run as a hook.
+func (j *judge) hookScriptAt(file shell.Word, above bool) shell.Word {
+	own, p := j.ownFiles(), j.located()
+	for _, settings := range own.settings {
+		// Where the settings cannot be looked at, their hooks folder is taken to be in use.
+		if folder := parent(settings); within(file, folder+"/hooks") && lstat(folder) == nil && lstat(p.project) == nil {
+			return file
+		}
+	}
+	for _, text := range own.settingsTexts() {
+		if name := file.Base(); name.Plain() && !bytes.Contains(text, []byte(name)) {
+			continue
+		}
+		for _, script := range j.scriptsIn(text) {
+			if names(file, script, above) {
+				return script
+			}
+		}
+	}
+	return ""
+}
+
+func (own *ownFiles) settingsTexts() [][]byte {
+	if own.read {
+		return own.texts
+	}
+	own.read = true
+	for _, settings := range own.settings {
+		paths := []string{string(settings)}
+		if settings.Wild() {
+			paths, _ = filepath.Glob(settings.Pattern())
+		}
+		for _, path := range paths {
+			const largest = 1 << 20
+			if text, err := files.Read(path, largest); err == nil {
+				own.texts = append(own.texts, bytes.TrimPrefix(text, []byte("\uFEFF")))
+			}
+		}
+	}
+	return own.texts
+}
+
+// scriptsIn returns the files that the hooks in a settings file run.
+func (j *judge) scriptsIn(text []byte) (scripts []shell.Word) {
+	var settings struct{ Hooks json.RawMessage }
+	if json.Unmarshal(text, &settings) != nil {
+		return nil
+	}
+	project := string(j.located().project)
+	options := shell.Options{Dir: project, ProjectDir: project, Getenv: func(name string) string {
+		if strings.HasSuffix(name, "_PROJECT_DIR") {
+			return project
+		}
+		return j.options.Getenv(name)
+	}}
+	// Hosts name the field differently, so every string is read as a command.
+	decoder := json.NewDecoder(bytes.NewReader(settings.Hooks))
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		line, _ := token.(string)
+		if !strings.ContainsAny(line, "/.") {
+			continue
+		}
+		for _, inv := range shell.Analyze(line, options).Invocations {
+			if script := inv.Script; script != "" && script.Plain() {
+				scripts = append(scripts, resolve(script.From(inv.Dir)))
+			} else if inv.Name.Plain() && strings.ContainsAny(string(inv.Name), "/.") && !inv.Name.Contains("node_modules/") && !inv.Name.Contains("venv/") {
+				scripts = append(scripts, resolve(inv.Name.From(inv.Dir)))
+			}
+		}
+	}
+	return scripts
+}
