@@ -76,7 +76,8 @@ var copilot = Table{
 		CommandKeys: []string{"exec", "bash", "command", "powershell"}, TimeoutKeys: []string{"timeoutSec", "timeout"}, ExecKey: "exec",
 		Comments: Rejects, TrailingCommas: Rejects, BOM: Rejects,
 		DisableKey: "disableAllHooks", PluginVar: "PLUGIN_ROOT", FromSubfolder: true,
-		Borrows: []Scope{Project, Local}, BorrowsStrictly: true,
+		Borrows: []Scope{Project, Local}, BorrowsStrictly: true, InOrder: true, PowerShellOnWindows: true,
+		Signs: []string{".github/hooks", ".github/copilot", ".github/copilot-instructions.md"},
 	},
 
 	Events: []Event{

@@ -34,6 +34,12 @@ type Loading struct {
 	Borrows []Scope
 	// BorrowsStrictly is set if one entry that the host does not support costs a borrowed file all its hooks.
 	BorrowsStrictly bool
+	// Signs lists the paths whose presence in a project shows that a borrowing host is used there.
+	Signs []string
+	// InOrder is set if an event's hooks run one after another, each seeing the rewrites before it.
+	InOrder bool
+	// PowerShellOnWindows is set if commands run in PowerShell there, whatever they were written for.
+	PowerShellOnWindows bool
 	// BorrowedDialect, if set, applies to the matchers in a borrowed file.
 	BorrowedDialect *Dialect
 }

@@ -17,15 +17,7 @@ import (
 )
 
 // UserDir returns the host's folder in the user's home, or "" if the environment names no home.
-func UserDir(t *host.Table, env dirs.Env) string {
-	if dir := env(t.Config.HomeVar); t.Config.HomeVar != "" && dir != "" {
-		return dir
-	}
-	if env.Home() == "" {
-		return ""
-	}
-	return filepath.Join(env.Home(), t.Config.HomeDir)
-}
+func UserDir(t *host.Table, env dirs.Env) string { return t.Config.Home(env) }
 
 // Sources lists the files that exist for one host and scope, in the table's order. root is the project's or
 // the plugin's folder, or [UserDir].
@@ -98,6 +90,8 @@ type Search struct {
 	Env dirs.Env
 	// Skip, if set, excludes a folder or a file by its absolute path. It is called concurrently.
 	Skip func(path string) bool
+	// Saw, if set, is given the path of each regular file that the search passes, one at a time.
+	Saw func(path string)
 }
 
 // Find reads the files that register hooks at or below path, which is a folder or one such file: those of
@@ -143,7 +137,7 @@ func Find(path string, search Search) ([]*File, error) {
 	if name := filepath.Base(path); strings.HasPrefix(name, ".") && markers[name] {
 		fd.addProject(folder{filepath.Dir(path), []string{name}})
 	}
-	folders, err := walk(path, markers, fd.Skip)
+	folders, err := walk(path, markers, &fd.Search)
 	for _, at := range folders {
 		fd.addProject(at)
 		fd.addPlugin(at)

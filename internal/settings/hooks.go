@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
@@ -96,11 +97,13 @@ func (f *File) checkRepeats(object *Node, matters func(key string) bool) {
 }
 
 func (f *File) eventFor(key string) *host.Event {
-	e := f.Host.EventByKey(key)
-	if owned := host.Claude().EventByKey(key); e == nil && f.Borrowed && owned != nil {
-		return f.Host.Event(owned.Name)
+	if !f.Borrowed {
+		return f.Host.EventByKey(key)
 	}
-	return e
+	if e := f.Host.Event(event.Name(key)); e != nil && e.Imported {
+		return e
+	}
+	return nil
 }
 
 func (f *File) readEvents(events *Node) {
@@ -254,7 +257,7 @@ func (r *eventReader) readHandler(h *Hook) bool {
 		return n
 	}
 	r.readType(h)
-	r.readCommand(h, field("args", KindArray))
+	r.readCommand(h)
 	r.readTimeout(h)
 	h.If, h.URL = field("if", KindString).Str(), h.Node.Get("url").Str()
 	h.PowerShell = h.PowerShell || field("shell", KindString).Str() == "powershell"
@@ -266,7 +269,11 @@ func (r *eventReader) readHandler(h *Hook) bool {
 	}
 	h.FailClosed = h.OnFailure == "block" || field("failClosed", KindBool).True()
 	accepted := len(r.file.Problems) == before
-	r.checkKeys(h.Node, slices.Concat(config.HandlerKeys, r.loading.CommandKeys, r.loading.TimeoutKeys, []string{"type"}))
+	known := config.HandlerKeys
+	if h.Exec {
+		known = append(slices.Clip(known), "args")
+	}
+	r.checkKeys(h.Node, known)
 	return accepted
 }
 
@@ -312,8 +319,8 @@ func requiredFields(handlerType string) []string {
 	return nil
 }
 
-func (r *eventReader) readCommand(h *Hook, args *Node) {
-	node := h.CommandNode()
+func (r *eventReader) readCommand(h *Hook) {
+	node, args := h.CommandNode(), h.Node.Get("args")
 	switch {
 	case h.Type != "command":
 		return
@@ -327,6 +334,10 @@ func (r *eventReader) readCommand(h *Hook, args *Node) {
 	h.Command, h.PowerShell = node.Text, node.Key == "powershell"
 	h.Exec = node.Key == r.loading.ExecKey && (args != nil || node.Key != "command")
 	if !h.Exec || args == nil {
+		return
+	}
+	if args.Kind != KindArray {
+		r.reject(Malformed, args, wrongKind(args, KindArray))
 		return
 	}
 	for _, arg := range args.Items {

@@ -30,7 +30,7 @@ func skipped(parent, name string) bool {
 
 // walk returns the folders at or below root that hold a marker, sorted. It follows no links. Only root
 // itself must be readable.
-func walk(root string, markers map[string]bool, skip func(string) bool) ([]folder, error) {
+func walk(root string, markers map[string]bool, search *Search) ([]folder, error) {
 	var (
 		found   []folder
 		mu      sync.Mutex
@@ -55,7 +55,7 @@ func walk(root string, markers map[string]bool, skip func(string) bool) ([]folde
 				continue
 			}
 			child := filepath.Join(dir, name)
-			if skip(child) {
+			if search.Skip(child) {
 				continue
 			}
 			select {
@@ -68,10 +68,15 @@ func walk(root string, markers map[string]bool, skip func(string) bool) ([]folde
 				_ = visit(child)
 			}
 		}
+		mu.Lock()
+		defer mu.Unlock()
 		if here.names != nil {
-			mu.Lock()
-			defer mu.Unlock()
 			found = append(found, here)
+		}
+		for _, entry := range entries {
+			if search.Saw != nil && entry.Type().IsRegular() {
+				search.Saw(dir + string(filepath.Separator) + entry.Name())
+			}
 		}
 		return err
 	}

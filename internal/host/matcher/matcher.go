@@ -1,0 +1,172 @@
+// Package matcher evaluates a hook's matcher as its host does. It stands apart from package host so that
+// the runner links no regex engine for it.
+package matcher
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
+
+	"github.com/hookwright-dev/hookwright/internal/host"
+)
+
+// maxLength bounds the cost of compiling a stranger's pattern.
+const maxLength = 16 << 10
+
+// Matcher is a compiled matcher. It is safe for concurrent use.
+type Matcher struct {
+	Pattern string
+	// All is set if everything matches: the matcher is absent, a catch-all, or on an event that ignores it.
+	All bool
+	// Names is set if the pattern is a list of exact names.
+	Names []string
+	// Err says why the pattern is not a regex of the host's. Such a matcher matches nothing.
+	Err error
+
+	table   *host.Table
+	dialect *host.Dialect
+	test    func(string) bool
+}
+
+// Compile reads pattern as the host does under an event, which may be nil. Where the host accepts no empty
+// matcher, "" matches nothing; for a hook that has none, use [Absent].
+func Compile(t *host.Table, e *host.Event, pattern string) *Matcher {
+	return compile(t, e, t.DialectOf(e), pattern)
+}
+
+// Borrowed is [Compile] for a matcher in one of Claude Code's files that the host reads too.
+func Borrowed(t *host.Table, e *host.Event, pattern string) *Matcher {
+	return compile(t, e, cmp.Or(t.Loading().BorrowedDialect, t.DialectOf(e)), pattern)
+}
+
+// Absent returns the matcher of a hook that has none.
+func Absent(t *host.Table) *Matcher { return &Matcher{All: true, table: t, dialect: &t.Dialect} }
+
+func compile(t *host.Table, e *host.Event, d *host.Dialect, pattern string) *Matcher {
+	m := &Matcher{Pattern: pattern, table: t, dialect: d}
+	switch {
+	case e != nil && e.Matches == "", slices.Contains(d.All, pattern):
+		m.All = true
+	case d.Exact:
+		m.Names = []string{pattern}
+	case d.IsList(pattern):
+		for name := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return strings.ContainsRune(d.Separators, r) }) {
+			if name = strings.TrimSpace(name); name != "" {
+				m.Names = append(m.Names, name)
+			}
+		}
+	default:
+		m.test, m.Err = m.regexp()
+	}
+	return m
+}
+
+func (m *Matcher) regexp() (func(string) bool, error) {
+	pattern := m.Pattern
+	if len(pattern) > maxLength {
+		return nil, fmt.Errorf("it is longer than %d bytes", maxLength)
+	}
+	if m.dialect.Syntax == host.Rust {
+		re, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, err
+		}
+		return re.MatchString, nil
+	}
+	pattern, err := strictJavaScript(pattern)
+	if err != nil {
+		return nil, err
+	}
+	if m.dialect.Anchored {
+		pattern = "^(?:" + pattern + ")$"
+	}
+	re, err := regexp2.Compile(pattern, regexp2.ECMAScript)
+	if err != nil {
+		return nil, err
+	}
+	re.MatchTimeout = 100 * time.Millisecond
+	return func(name string) bool {
+		matched, _ := re.MatchString(name) // A pattern that overruns counts as no match.
+		return matched
+	}, nil
+}
+
+// strictJavaScript closes the gaps in regexp2's ECMAScript mode, which still takes some of .NET's syntax.
+func strictJavaScript(pattern string) (string, error) {
+	var b strings.Builder
+	inClass := false
+	for i := 0; i < len(pattern); i++ {
+		switch c, rest := pattern[i], pattern[i+1:]; {
+		case c == '\\' && rest != "":
+			if !strings.Contains("AZzGpPae", rest[:1]) {
+				b.WriteByte(c)
+			}
+			i++
+		case c == '[' && inClass:
+			b.WriteByte('\\')
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case c == '(' && !inClass && strings.HasPrefix(rest, "?"):
+			if kind := strings.TrimLeft(rest[1:], "ims-"); kind == "" || !strings.Contains(":=!<", kind[:1]) {
+				return "", errors.New("JavaScript has no such (? group")
+			}
+		}
+		b.WriteByte(pattern[i])
+	}
+	return b.String(), nil
+}
+
+// Matches reports whether the matcher selects a value, such as a session's source or an MCP tool's name.
+// For a built-in tool use [Matcher.Selects].
+func (m *Matcher) Matches(value string) bool {
+	return m.All || slices.Contains(m.Names, value) || m.test != nil && m.test(value)
+}
+
+// Selects reports whether the matcher selects a built-in tool, by any name that the host tries.
+func (m *Matcher) Selects(tool *host.Tool) bool {
+	return slices.ContainsFunc(m.NamesOf(tool), m.Matches)
+}
+
+// NamesOf lists the names that the host tests the matcher on for a tool.
+func (m *Matcher) NamesOf(tool *host.Tool) []string { return m.dialect.Names(tool) }
+
+// Tools returns the host's built-in tools that the matcher selects.
+func (m *Matcher) Tools() []*host.Tool {
+	var tools []*host.Tool
+	for i := range m.table.Tools {
+		if tool := &m.table.Tools[i]; m.Selects(tool) {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
+
+// Alternatives returns the names of a list, or the top-level branches of a regex.
+func (m *Matcher) Alternatives() []string {
+	if m.Names != nil {
+		return m.Names
+	}
+	var branches []string
+	depth, start := 0, 0
+	for i := 0; i < len(m.Pattern); i++ {
+		switch m.Pattern[i] {
+		case '\\':
+			i++
+		case '(', '[':
+			depth++
+		case ')', ']':
+			depth--
+		case '|':
+			if depth == 0 {
+				branches, start = append(branches, m.Pattern[start:i]), i+1
+			}
+		}
+	}
+	return append(branches, m.Pattern[start:])
+}

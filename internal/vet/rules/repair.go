@@ -1,0 +1,39 @@
+package rules
+
+import (
+	"github.com/hookwright-dev/hookwright/internal/settings"
+)
+
+// Repair is a mechanical fix. It has either Executable, or File and Node with one of the three changes.
+type Repair struct {
+	// Executable is a file that is to get the executable bit.
+	Executable string
+
+	File *settings.File
+	// Node is the part of the file that changes. Repairs whose nodes overlap are made in separate rounds.
+	Node *settings.Node
+	// Value is a new string or number for Node, and Key a new name for it.
+	Value *settings.Node
+	Key   string
+	// Edit makes any other change, in a JSON file. It gets the pointer to Node.
+	Edit func(e *settings.Editor, at settings.Pointer) error
+}
+
+func (f *File) setString(n *settings.Node, value string) *Repair {
+	return &Repair{File: f.File, Node: n, Value: &settings.Node{Kind: settings.KindString, Text: value}}
+}
+
+func (f *File) setNumber(n *settings.Node, value string) *Repair {
+	return &Repair{File: f.File, Node: n, Value: &settings.Node{Kind: settings.KindNumber, Text: value}}
+}
+
+func (f *File) edit(n *settings.Node, edit func(*settings.Editor, settings.Pointer) error) *Repair {
+	if !f.IsJSON() {
+		return nil
+	}
+	return &Repair{File: f.File, Node: n, Edit: edit}
+}
+
+func below(p settings.Pointer, steps ...string) settings.Pointer {
+	return append(p[:len(p):len(p)], steps...)
+}
