@@ -151,6 +151,10 @@ func (e *evaluator) part(x *expansion, part syntax.WordPart, quoted bool) {
 }
 
 func (e *evaluator) capture(stmts []*syntax.Stmt) *stream {
+	if len(stmts) == 1 && stmts[0].Cmd == nil { // $(<file)
+		cat := &syntax.CallExpr{Args: []*syntax.Word{{Parts: []syntax.WordPart{&syntax.Lit{Value: "cat"}}}}}
+		stmts = []*syntax.Stmt{{Cmd: cat, Redirs: stmts[0].Redirs}}
+	}
 	out := &stream{Output: Output{Captured: true}}
 	e.subshell(func() {
 		e.out, e.redirects = out, nil

@@ -18,13 +18,17 @@ const (
 	shellCalls  = "system popen getoutput getstatusoutput shell_exec execSync exec"
 	argvCalls   = "run call check_call check_output Popen spawn spawnSync execFile execFileSync"
 	fileWrites  = "writeFileSync writeFile appendFileSync"
+	connects    = "connect create_engine Database DatabaseSync createConnection createPool Client Pool"
+	statements  = "execute executescript query exec"
 )
 
-// inlineReader finds direct deletes, writes and shell calls whose arguments are literal.
+// inlineReader finds direct deletes, writes, shell calls and SQL statements whose arguments are literal.
 type inlineReader struct {
 	*evaluator
 	tokens    []token
 	constants map[Word]Word
+	// client is the command that would send a statement to the database that the code last opened.
+	client []Word
 }
 
 // inline lists those calls as the invocations that would do the same.
@@ -125,11 +129,19 @@ func lastName(name Word) Word { return name[strings.LastIndexByte(string(name), 
 func (r *inlineReader) call(i int) {
 	name := r.tokens[i].text
 	function := lastName(name)
-	if !function.In(treeDeletes+" "+fileDeletes+" "+shellCalls+" "+argvCalls+" "+fileWrites+" open Path readFileSync") || !r.spend(64) {
+	if !function.In(treeDeletes+" "+fileDeletes+" "+shellCalls+" "+argvCalls+" "+fileWrites+" "+connects+" "+statements+" open Path readFileSync") || !r.spend(64) {
 		return
 	}
 	args, end := r.argumentList(i+2, 0)
+	if function.In(connects) {
+		r.connect(name, Args{Operands: args}.Operand(0))
+		return
+	}
 	if len(args) == 0 {
+		return
+	}
+	if function.In(statements) && r.client != nil {
+		r.run(append(slices.Clip(r.client), args[0]), nil)
 		return
 	}
 	shown := r.is(i-2, "print") || r.is(i-2, "console.log") || r.is(i-6, "console.log")
@@ -153,6 +165,18 @@ func (r *inlineReader) call(i int) {
 		if args[0] != Opaque {
 			r.subshell(func() { r.newShell(args[0], "bash", nil) })
 		}
+	}
+}
+
+func (r *inlineReader) connect(name, database Word) {
+	_, file, isURL := database.Cut("sqlite://")
+	switch {
+	case isURL:
+		r.client = []Word{"sqlite3", "--", file[min(1, len(file)):]}
+	case name.HasPrefix("sqlite3.") || name.HasPrefix("duckdb.") || lastName(name).HasPrefix("Database"):
+		r.client = []Word{"sqlite3", "--", database}
+	default:
+		r.client = []Word{"usql", "-c"}
 	}
 }
 

@@ -97,6 +97,9 @@ func removesEveryContainer(j *judge, args shell.Args, rest []shell.Word) bool {
 }
 
 func appliesDestroyPlan(j *judge, _ shell.Args, rest []shell.Word) bool {
+	if slices.ContainsFunc(j.inv.Env, func(w shell.Word) bool { return w.HasPrefix("TF_CLI_ARGS") && w.Contains("-destroy") }) {
+		return true
+	}
 	return len(rest) > 0 && j.ranEarlier(func(inv *shell.Invocation) bool {
 		return inv.Is(j.inv.Program, "plan", "-destroy") && slices.Contains(inv.Args, "-destroy")
 	}) != nil

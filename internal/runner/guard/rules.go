@@ -25,9 +25,6 @@ func Find(id string) *Rule {
 	return nil
 }
 
-// GuardsItself reports whether the rule protects the hooks themselves.
-func (r *Rule) GuardsItself() bool { return r.Family == itselfFamily }
-
 const (
 	filesFamily      = "Files"
 	gitFamily        = "Git, local"
