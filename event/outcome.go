@@ -123,7 +123,7 @@ func orUnexplained(reason string) string {
 }
 
 func join(a, b string) string {
-	if a == "" || b == "" || a == b {
+	if a == "" || b == "" || a == b || strings.HasSuffix(a, "\n\n"+b) {
 		return cmp.Or(a, b)
 	}
 	return a + "\n\n" + b

@@ -3,7 +3,6 @@ package event
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 )
 
 // ToolKind groups tools by what they do, whatever a host calls them.
@@ -111,11 +110,7 @@ func convert(from ToolInput, to *OtherInput) error {
 	if err != nil {
 		return err
 	}
-	*to = OtherInput{}
-	var fields OtherInput
-	err = json.Unmarshal(data, &fields)
-	maps.Copy(*to, fields)
-	return err
+	return json.Unmarshal(data, to)
 }
 
 // rewrite denies the call if it cannot be rewritten, since the original is not what the hook wanted.

@@ -27,7 +27,7 @@ type BashInput struct {
 // MonitorInput runs a shell command and streams its output to the model.
 type MonitorInput struct {
 	input
-	Command     string `json:"command"`
+	Command     string `json:"command,omitempty"`
 	Description string `json:"description"`
 	TimeoutMS   int    `json:"timeout_ms,omitempty"`
 }
@@ -77,13 +77,19 @@ type GlobInput struct {
 // GrepInput searches files' contents.
 type GrepInput struct {
 	input
-	Pattern    string `json:"pattern"`
-	Path       string `json:"path,omitempty"`
-	Glob       string `json:"glob,omitempty"`
-	Type       string `json:"type,omitempty"`
-	OutputMode string `json:"output_mode,omitempty"`
-	IgnoreCase bool   `json:"-i,omitempty"`
-	Multiline  bool   `json:"multiline,omitempty"`
+	Pattern     string `json:"pattern"`
+	Path        string `json:"path,omitempty"`
+	Glob        string `json:"glob,omitempty"`
+	Type        string `json:"type,omitempty"`
+	OutputMode  string `json:"output_mode,omitempty"`
+	IgnoreCase  bool   `json:"-i,omitempty"`
+	Multiline   bool   `json:"multiline,omitempty"`
+	LinesAfter  int    `json:"-A,omitempty"`
+	LinesBefore int    `json:"-B,omitempty"`
+	LinesAround int    `json:"-C,omitempty"`
+	LineNumbers *bool  `json:"-n,omitempty"`
+	HeadLimit   *int   `json:"head_limit,omitempty"`
+	Offset      int    `json:"offset,omitempty"`
 }
 
 // WebFetchInput fetches a page and answers a prompt about it.
@@ -108,6 +114,8 @@ type AgentInput struct {
 	Prompt          string `json:"prompt"`
 	SubagentType    string `json:"subagent_type,omitempty"`
 	Model           string `json:"model,omitempty"`
+	Effort          string `json:"effort,omitempty"`
+	Isolation       string `json:"isolation,omitempty"`
 	RunInBackground *bool  `json:"run_in_background,omitempty"`
 }
 
@@ -198,6 +206,7 @@ type CronCreateInput struct {
 	Cron      string `json:"cron"`
 	Prompt    string `json:"prompt"`
 	Recurring *bool  `json:"recurring,omitempty"`
+	Durable   bool   `json:"durable,omitempty"`
 }
 
 // CronDeleteInput cancels a scheduled prompt.

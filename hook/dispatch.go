@@ -35,7 +35,37 @@ type Run struct {
 // If a handler rewrites the call, the first such rewrite is applied and the other handlers judge the new
 // input, which they may rewrite in turn. An objection to any version stands; an approval counts only for
 // the version that will run.
+//
+// A patch reaches the handlers as one Write or Edit for each file, as it would in Claude Code.
 func Dispatch(ctx context.Context, e event.Event, handlers ...Handler) Result {
+	parts := host.Parts(e)
+	if len(parts) == 1 {
+		return dispatch(ctx, parts[0], handlers)
+	}
+	var whole Result
+	allApproved := true
+	for _, part := range parts {
+		result := dispatch(ctx, part, handlers)
+		if o := &result.Outcome; o.Input != nil {
+			*o = o.Merge(event.Outcome{Decision: event.Deny, Rule: o.Rule, Reason: fmt.Sprintf("Make this file's change on its own, with these arguments: %s", o.Input)})
+		}
+		allApproved = allApproved && result.Outcome.Decision == event.Approve
+		whole.Outcome, whole.Runs = whole.Outcome.Merge(result.Outcome), append(whole.Runs, result.Runs...)
+	}
+	if !allApproved {
+		whole.Outcome = unapproved(whole.Outcome)
+	}
+	return whole
+}
+
+func unapproved(o event.Outcome) event.Outcome {
+	if o.Decision == event.Approve {
+		o.Decision, o.Reason, o.Rule = event.Pass, "", ""
+	}
+	return o
+}
+
+func dispatch(ctx context.Context, e event.Event, handlers []Handler) Result {
 	var result Result
 	var rewriters []*Handler
 	for {
@@ -62,9 +92,7 @@ func Dispatch(ctx context.Context, e event.Event, handlers ...Handler) Result {
 
 // carryOver keeps what still holds once a round's input is replaced: the rewriter's answer, and objections.
 func carryOver(sofar event.Outcome, runs []Run, rewriter int) event.Outcome {
-	if sofar.Decision == event.Approve {
-		sofar.Decision, sofar.Reason, sofar.Rule = event.Pass, "", ""
-	}
+	sofar = unapproved(sofar)
 	for i, run := range runs {
 		switch o := run.Outcome; {
 		case i == rewriter:
@@ -111,7 +139,7 @@ func (r *Run) perform(ctx context.Context, e event.Event) {
 		r.Outcome, r.Err = call(ctx, h, e)
 	}
 	r.Took = time.Since(start)
-	if r.Err != nil {
+	if r.Err != nil && (h.OnError == FailOpen || r.Outcome.Decision != event.Deny) {
 		r.Outcome = failed(h, e, r.Err)
 	}
 	if r.Outcome.Decision != event.Pass || r.Outcome.Input != nil {

@@ -15,7 +15,7 @@ const (
 	// FailOpen lets the action go ahead, as an observer should. It is the default.
 	FailOpen Failure = iota
 	// FailClosed stops the action, as a guard should: the host asks the person, or denies where it cannot
-	// ask. It never reaches beyond the events that the handler matches.
+	// ask or the handler returned a deny with its error. It never reaches beyond the events that it matches.
 	FailClosed
 )
 

@@ -1,10 +1,10 @@
 package hook
 
 import (
-	"path"
 	"slices"
 
 	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/host"
 )
 
 // Matcher selects the events that a handler gets. It should be quick: it runs before the handler's clock starts.
@@ -22,16 +22,8 @@ func (m Matcher) apply(h *Handler) {
 // as in "mcp__github__*".
 func Tools(names ...string) Matcher {
 	return func(e event.Event) bool {
-		call := event.CallOf(e)
-		return call != nil && slices.ContainsFunc(names, func(name string) bool {
-			return named(name, call.ToolName) || named(name, call.NativeTool)
-		})
+		return slices.ContainsFunc(names, func(name string) bool { return host.Calls(e, name) })
 	}
-}
-
-func named(pattern, tool string) bool {
-	matched, _ := path.Match(pattern, tool)
-	return matched || pattern == tool
 }
 
 // Kinds matches calls by what the tool does, whatever the host calls it.

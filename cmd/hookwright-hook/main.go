@@ -6,6 +6,10 @@
 //	hookwright-hook [--host HOST] [--event EVENT]
 package main
 
-import "github.com/hookwright-dev/hookwright/internal/runner"
+import (
+	"os"
 
-func main() { runner.Program().Main() }
+	"github.com/hookwright-dev/hookwright/internal/runner"
+)
+
+func main() { runner.Program(os.Getenv, os.Environ).Main() }

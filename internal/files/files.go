@@ -67,6 +67,22 @@ func target(path string) (string, error) {
 	return "", fmt.Errorf("%s is a loop of symbolic links", path)
 }
 
+// Resolve returns the path with its symbolic links resolved, as far as it exists.
+func Resolve(path string) string {
+	if linked, err := target(path); err == nil {
+		path = linked
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if dir := filepath.Dir(path); dir != path {
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			return filepath.Join(Resolve(dir), filepath.Base(path))
+		}
+	}
+	return path
+}
+
 // Create opens a file with os.O_CREATE added to flag. It and any new folders are for the owner only.
 func Create(path string, flag int) (*os.File, error) {
 	f, err := os.OpenFile(path, flag|os.O_CREATE, 0o600)

@@ -16,10 +16,11 @@ type Source string
 // FromHook marks a record that the runner wrote as the event happened.
 const FromHook Source = "hook"
 
-// Pass is the Decision of a record without an objection. Warn is that of one with only a warning.
+// The decisions of a record whose action went ahead.
 const (
-	Pass = "pass"
-	Warn = "warn"
+	Pass    = "pass"
+	Rewrite = "rewrite"
+	Warn    = "warn"
 )
 
 // Record is one event and what was decided about it. It never holds tool output or file contents.
@@ -44,7 +45,7 @@ type Record struct {
 	Command   string         `json:"command,omitempty"`
 	Paths     []string       `json:"paths,omitempty"`
 
-	// Decision is pass, warn, or an [event.Decision].
+	// Decision is pass, rewrite, warn, or an [event.Decision].
 	Decision string `json:"decision,omitempty"`
 	Rule     string `json:"rule,omitempty"`
 	Reason   string `json:"reason,omitempty"`

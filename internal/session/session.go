@@ -88,7 +88,7 @@ func CallKey(e event.Event) (key string, unique bool) {
 	call := event.CallOf(e)
 	switch {
 	case call != nil && call.ToolUseID != "":
-		return Digest(base.SessionID, string(base.Name), call.ToolUseID), true
+		return Digest(base.SessionID, string(base.Name), call.ToolUseID, string(call.ToolInput)), true
 	case call != nil:
 		return Digest(base.SessionID, string(base.Name), base.AgentID, call.ToolName, string(call.ToolInput)), false
 	}

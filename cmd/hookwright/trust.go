@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookwright-dev/hookwright/internal/policy"
+	"github.com/hookwright-dev/hookwright/internal/trust"
+	"github.com/hookwright-dev/hookwright/internal/ui"
+)
+
+func init() { register(newTrustCommand) }
+
+func newTrustCommand() *cobra.Command {
+	var yes, revoke bool
+	cmd := &cobra.Command{
+		Use:   "trust",
+		Short: "Review this project's policy and let all of it apply",
+		Long: `Until it is trusted, a project's policy can only add deny, ask and warn rules and raise the guard's levels.
+This shows the other parts, and records a hash of each with the scripts that it names.`,
+		Example: `  hookwright trust
+  hookwright trust --yes       # in a script
+  hookwright trust --revoke`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			env, root, err := here()
+			if err != nil {
+				return err
+			}
+			p, out := policy.Load(policy.Options{Env: env, Root: root, Afresh: true}), cmd.OutOrStdout()
+			if revoke {
+				if err := p.Distrust(); err != nil {
+					return err
+				}
+				fmt.Fprintf(out, "Nothing in %s is trusted now.\n", p.ProjectFile())
+				return nil
+			}
+			trusted, err := trust.Review(out, p, func() (bool, error) {
+				if yes {
+					return true, nil
+				}
+				return ui.Confirm(cmd.InOrStdin(), out, "Trust them?")
+			})
+			if err == nil && !trusted {
+				return errFailed
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
+	cmd.Flags().BoolVar(&revoke, "revoke", false, "take back all trust in this project's policy")
+	return cmd
+}

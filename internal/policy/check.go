@@ -1,0 +1,6 @@
+package policy
+
+// Check is one entry of its section.
+type Check struct {
+	Gate
+}

@@ -1,0 +1,6 @@
+package policy
+
+// ContextSource is one thing that the model is told when a session starts.
+type ContextSource struct {
+	Gate
+}

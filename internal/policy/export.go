@@ -1,0 +1,6 @@
+package policy
+
+// Export is one entry of its section.
+type Export struct {
+	Gate
+}

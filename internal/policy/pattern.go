@@ -1,0 +1,88 @@
+package policy
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// Pattern is a regular expression in Go's syntax. Compiling one costs more than the rest of a call, so
+// it is compiled only for a text that holds one of its needles.
+type Pattern struct {
+	Source string
+	// Needles are lower-case texts of which every match has one. Without any, every text may match.
+	Needles []string
+}
+
+// Match reports whether the pattern is found in s.
+func (p Pattern) Match(s string) bool {
+	lower := strings.ToLower(s)
+	if len(p.Needles) > 0 && !slices.ContainsFunc(p.Needles, func(needle string) bool { return strings.Contains(lower, needle) }) {
+		return false
+	}
+	return regexp.MustCompile(p.Source).MatchString(s)
+}
+
+func (p *Pattern) decode(c checker) {
+	if c.node.Kind != yaml.ScalarNode {
+		c.fail("this should be a regular expression, not %s; put it in quotes", describe(c.node))
+		return
+	}
+	re, err := syntax.Parse(c.node.Value, syntax.Perl)
+	if err != nil {
+		c.fail("%v (the syntax is Go's, which has no look-around)", err)
+		return
+	}
+	p.Source, p.Needles = c.node.Value, needles(re)
+}
+
+func (*Pattern) schema() *schema { return &schema{Type: []string{"string", "number", "boolean"}} }
+
+func needles(re *syntax.Regexp) (all []string) {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return literalNeedle(re)
+	case syntax.OpCapture, syntax.OpPlus:
+		return needles(re.Sub[0])
+	case syntax.OpConcat:
+		for _, sub := range re.Sub {
+			if found := needles(sub); shortest(found) > shortest(all) {
+				all = found
+			}
+		}
+	case syntax.OpAlternate:
+		for _, sub := range re.Sub {
+			found := needles(sub)
+			if found == nil {
+				return nil
+			}
+			all = append(all, found...)
+		}
+	}
+	return all
+}
+
+// literalNeedle leaves out the letters whose case folding is wider than lower-casing: s also matches ſ.
+func literalNeedle(re *syntax.Regexp) []string {
+	literal := strings.ToLower(string(re.Rune))
+	if re.Flags&syntax.FoldCase == 0 {
+		return []string{literal}
+	}
+	pieces := strings.FieldsFunc(literal, func(r rune) bool { return r == 's' || r > 127 })
+	if len(pieces) == 0 {
+		return nil
+	}
+	return []string{slices.MaxFunc(pieces, byLength)}
+}
+
+func shortest(needles []string) int {
+	if len(needles) == 0 {
+		return 0
+	}
+	return len(slices.MinFunc(needles, byLength))
+}
+
+func byLength(a, b string) int { return len(a) - len(b) }

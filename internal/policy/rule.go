@@ -1,0 +1,146 @@
+package policy
+
+import (
+	"time"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/host"
+)
+
+// Rule is one of the user's own rules: a scope, all parts of which must match, and one action.
+type Rule struct {
+	Gate
+	Name  string `yaml:"name" doc:"Names the rule in stops and in the journal."`
+	Value string `yaml:"value" doc:"What the rule does for the people who use the project."`
+
+	Event   event.Name         `yaml:"event" doc:"Claude Code's name for the event, on every host. The default is PreToolUse, or UserPromptSubmit with a prompt."`
+	Hosts   []event.Host       `yaml:"hosts" doc:"The hosts that the rule applies on. The default is all."`
+	Tools   []string           `yaml:"tools" doc:"shell, read, write, edit, search, fetch, agent, mcp, mcp:SERVER/TOOL, a host's own name for a tool, or *."`
+	Command []string           `yaml:"command" doc:"A program with subcommands and flags. It is also found behind cd, sudo, other flags and sh -c."`
+	Paths   []string           `yaml:"paths" doc:"Globs, from the project's root. One that starts with ! makes an exception. They also match patches and shell writes."`
+	Prompt  Pattern            `yaml:"prompt" doc:"A regular expression to find in the prompt."`
+	Fields  map[string]Pattern `yaml:"fields" doc:"Regular expressions to find in the payload's fields, such as tool_input.url."`
+
+	Deny    string  `yaml:"deny" doc:"Refuses, and gives the model this reason."`
+	Ask     string  `yaml:"ask" doc:"Asks the person, with this reason. A host that cannot ask denies."`
+	Warn    string  `yaml:"warn" doc:"Lets it pass, and tells the person and the model this."`
+	Context string  `yaml:"context" doc:"Gives the model this text."`
+	Rewrite Rewrite `yaml:"rewrite" doc:"The words that replace the matched command's, or new values for the tool's arguments."`
+	Approve string  `yaml:"approve" scalar:"any" doc:"Skips the host's permission prompt: true, or the reason."`
+	Run     string  `yaml:"run" doc:"A Claude Code command hook. It runs in the project's root, with the payload on stdin."`
+
+	Protocol   string        `yaml:"protocol" enum:"claude action" doc:"What the script speaks. The default is claude."`
+	OnError    string        `yaml:"on_error" enum:"stop pass" doc:"What happens when the script fails. Required where it can block."`
+	Timeout    time.Duration `yaml:"timeout" doc:"How long the script may take, such as 2s."`
+	MayApprove bool          `yaml:"may_approve" doc:"Lets the script's allow skip the host's permission prompt."`
+	Attempts   int           `yaml:"attempts" doc:"How often in one turn the rule may send the agent back, on Stop and SubagentStop."`
+
+	Examples Examples      `yaml:"examples" doc:"Cases for hookwright test."`
+	PerCall  Justification `yaml:"per_call" doc:"Why the rule must run on each call, for hookwright bar."`
+
+	// Words holds each of Command's entries, split as a shell would.
+	Words [][]string
+}
+
+// Action is the key of a rule's action.
+type Action string
+
+// The actions.
+const (
+	DenyAction    Action = "deny"
+	AskAction     Action = "ask"
+	WarnAction    Action = "warn"
+	ContextAction Action = "context"
+	RewriteAction Action = "rewrite"
+	ApproveAction Action = "approve"
+	RunAction     Action = "run"
+)
+
+// actions lists the actions that are set. A valid rule has one.
+func (r *Rule) actions() (set []Action) {
+	for _, a := range [...]struct {
+		action Action
+		given  bool
+	}{
+		{DenyAction, r.Deny != ""}, {AskAction, r.Ask != ""}, {WarnAction, r.Warn != ""}, {ContextAction, r.Context != ""},
+		{RewriteAction, r.Rewrite.given()}, {ApproveAction, r.Approve != ""}, {RunAction, r.Run != ""},
+	} {
+		if a.given {
+			set = append(set, a.action)
+		}
+	}
+	return set
+}
+
+// Action returns what the rule does.
+func (r *Rule) Action() Action { return r.actions()[0] }
+
+// tightens reports whether the rule can only object, which needs no trust.
+func (r *Rule) tightens() bool { return r.Deny != "" || r.Ask != "" || r.Warn != "" }
+
+// CanStop reports whether the rule can keep the event's action from happening.
+func (r *Rule) CanStop() bool {
+	return Preventable(r.Event) && (r.Deny != "" || r.Ask != "" || r.Run != "")
+}
+
+// FailsClosed reports whether the calls in the rule's scope are stopped when it cannot give an answer.
+func (r *Rule) FailsClosed() bool { return r.CanStop() && r.OnError != "pass" }
+
+// Preventable reports whether a hook's refusal of the event comes in time to prevent anything.
+func Preventable(name event.Name) bool {
+	can := host.Claude().Can(name)
+	return can.Has(host.Deny) && !can.Has(host.Feedback)
+}
+
+// AppliesTo reports whether the rule is for the event. One that objects to shell commands also covers a
+// skill's inline shell, which PreToolUse never sees.
+func (r *Rule) AppliesTo(name event.Name) bool {
+	return r.Event == name || r.Event == event.OnPreToolUse && name == event.OnPreSkillShellCommand && r.tightens()
+}
+
+// Rewrite changes a call: either the matched command's words, or some of the tool's arguments.
+type Rewrite struct {
+	Words []string
+	// Arguments holds each new value as JSON.
+	Arguments map[string]string
+}
+
+func (w *Rewrite) given() bool { return len(w.Words)+len(w.Arguments) > 0 }
+
+// Examples are a rule's test cases.
+type Examples struct {
+	Stop []Example `yaml:"stop" doc:"The rule must stop these."`
+	Fire []Example `yaml:"fire" doc:"The rule must act on these, as a warning, context, rewrite or approval does."`
+	Pass []Example `yaml:"pass" doc:"The rule must leave these alone, and nothing else may stop them."`
+}
+
+// Example is one event. Plain text is a prompt, a path or a command, as suits the rule.
+type Example struct {
+	Line int
+	Text string
+
+	Command string `yaml:"command" doc:"A shell command."`
+	Read    string `yaml:"read" doc:"A file that is read."`
+	Write   string `yaml:"write" doc:"A file that is written."`
+	Edit    string `yaml:"edit" doc:"A file that is edited."`
+	Content string `yaml:"content" doc:"What the write or the edit puts there."`
+	Prompt  string `yaml:"prompt" doc:"A prompt."`
+	Payload JSON   `yaml:"payload" doc:"Any fields of Claude Code's payload."`
+}
+
+func (e *Example) shorthand(text string) error {
+	e.Text = text
+	return nil
+}
+
+func (e *Example) validate(c checker) { e.Line = c.node.Line }
+
+// Justification says why a rule deserves its place on every call.
+type Justification struct {
+	Outcome    string `yaml:"outcome" doc:"What it prevents: costly-mistake, irrecoverable-loss or security."`
+	Permission string `yaml:"permission" doc:"Why an entry in the host's permission settings would not work."`
+	GitHook    string `yaml:"git_hook" doc:"Why a Git hook would not work."`
+	CI         string `yaml:"ci" doc:"Why CI would not work."`
+	Server     string `yaml:"server" doc:"Why a server-side gate would not work."`
+	RarerEvent string `yaml:"rarer_event" doc:"Why no rarer event will do."`
+}

@@ -1,0 +1,6 @@
+package policy
+
+// Sync is one entry of its section.
+type Sync struct {
+	Gate
+}

@@ -1,0 +1,178 @@
+package policy
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/internal/files"
+	"github.com/hookwright-dev/hookwright/internal/session"
+)
+
+// A trust record is lines of text: this header, the policy's path, a "part" line with each trusted part's
+// seal, and a "stops" line with the label of each that is a safety check.
+const trustHeader = "hookwright-trust 1\n"
+
+// maxScript bounds a script that is hashed each time it is about to run.
+const maxScript = 256 << 20
+
+// Standing says whether a part of the policy applies.
+type Standing uint8
+
+// The standings.
+const (
+	InForce Standing = iota
+	// Waiting is a part that is skipped until it is trusted.
+	Waiting
+	// Lapsed is a safety check that was trusted and has changed since. The calls in its scope are stopped.
+	Lapsed
+)
+
+func (p *Policy) trustFile() (string, error) {
+	state, err := p.env.State()
+	return filepath.Join(state, "trust", session.Digest(p.ProjectFile())), err
+}
+
+func (p *Policy) trustPreamble() string {
+	return trustHeader + "path " + strconv.Quote(p.ProjectFile()) + "\n"
+}
+
+// readTrust returns the project's trust record, or "" if there is no valid one.
+func (p *Policy) readTrust() string {
+	path, err := p.trustFile()
+	if err != nil {
+		return ""
+	}
+	record, err := files.Read(path, MaxSize)
+	if err != nil || !strings.HasPrefix(string(record), p.trustPreamble()) {
+		return ""
+	}
+	return string(record)
+}
+
+// seal is the digest of a part's definition and of its scripts as they are now.
+func (g *Gate) seal() (string, error) {
+	sealed := g.Definition
+	for _, script := range g.Scripts {
+		content, err := files.Read(script, maxScript)
+		switch info, statErr := os.Stat(script); {
+		case err == nil:
+			sealed += " " + digest(string(content))
+		case statErr != nil || info.IsDir():
+			sealed += " absent"
+		default:
+			return "", err
+		}
+	}
+	return digest(sealed), nil
+}
+
+func (p *Policy) standing(g *Gate) Standing {
+	if !g.Project || p.assumeTrust {
+		return InForce
+	}
+	record := p.trustRecord()
+	if record == "" {
+		return Waiting
+	}
+	if seal, err := g.seal(); err == nil && strings.Contains(record, "\npart "+seal+"\n") {
+		return InForce
+	}
+	if strings.Contains(record, "\nstops "+strconv.Quote(g.Label)+"\n") {
+		return Lapsed
+	}
+	return Waiting
+}
+
+// Standing says whether the rule applies. It reads the rule's scripts, so ask only once the rule matches.
+func (p *Policy) Standing(r *Rule) Standing {
+	if r.tightens() {
+		return InForce
+	}
+	standing := p.standing(&r.Gate)
+	if standing != InForce {
+		p.skipped.Store(true)
+	}
+	return standing
+}
+
+func (p *Policy) admits(g *Gate) bool {
+	if p.standing(g) != InForce {
+		p.skipped.Store(true)
+		return false
+	}
+	return true
+}
+
+func admitted[T any, P gated[T]](p *Policy, parts []T) (kept []T) {
+	for i := range parts {
+		if p.admits(P(&parts[i]).gate()) {
+			kept = append(kept, parts[i])
+		}
+	}
+	return kept
+}
+
+// Skipped reports whether a part has been found wanting trust so far. Unlike [Policy.Untrusted], it is free.
+func (p *Policy) Skipped() bool { return p.skipped.Load() }
+
+// Gates lists the parts of the project's policy that need trust, whether or not they have it.
+func (p *Policy) Gates() []*Gate {
+	if p.project == nil {
+		return nil
+	}
+	return p.project.gates(p.userLevels)
+}
+
+// Untrusted lists the parts of the project's policy that lack trust.
+func (p *Policy) Untrusted() []*Gate {
+	return slices.DeleteFunc(p.Gates(), func(g *Gate) bool { return p.standing(g) == InForce })
+}
+
+// Consent is the project's policy and scripts at one moment. Take it before showing them to the person,
+// so that what changes while they read is not trusted.
+type Consent struct{ path, record string }
+
+// Consent covers the given parts, and those that are trusted already.
+func (p *Policy) Consent(parts []*Gate) (Consent, error) {
+	path, err := p.trustFile()
+	if err != nil {
+		return Consent{}, err
+	}
+	var record strings.Builder
+	record.WriteString(p.trustPreamble())
+	for _, g := range p.Gates() {
+		standing := p.standing(g)
+		granted := standing == InForce || slices.Contains(parts, g)
+		if granted {
+			seal, err := g.seal()
+			if err != nil {
+				return Consent{}, err
+			}
+			record.WriteString("part " + seal + "\n")
+		}
+		if granted && g.Stops || !granted && standing == Lapsed {
+			record.WriteString("stops " + strconv.Quote(g.Label) + "\n")
+		}
+	}
+	return Consent{path, record.String()}, nil
+}
+
+// Record stores the consent, replacing the project's earlier record.
+func (c Consent) Record() error { return files.Write(c.path, []byte(c.record), 0o600) }
+
+// Distrust removes the project's trust record.
+func (p *Policy) Distrust() error {
+	path, err := p.trustFile()
+	if err == nil {
+		err = os.Remove(path)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,58 @@
+package runner
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/hook"
+	"github.com/hookwright-dev/hookwright/internal/runner/guard"
+	"github.com/hookwright-dev/hookwright/internal/runner/rule"
+	"github.com/hookwright-dev/hookwright/internal/runner/scene"
+)
+
+const guardTimeout = 10 * time.Second
+
+func guardHandlers(s *scene.Scene, e event.Event) []hook.Handler {
+	name := e.Base().Name
+	if name != event.OnPreToolUse && name != event.OnPreSkillShellCommand {
+		return nil
+	}
+	return []hook.Handler{{
+		Name: "guard", Event: name, Timeout: guardTimeout, OnError: hook.FailClosed,
+		Match: hook.Kinds(event.ShellTool, event.ReadTool, event.WriteTool, event.EditTool, event.SearchTool),
+		Handle: func(ctx context.Context, e event.Event) (event.Outcome, error) {
+			call := event.CallOf(e)
+			verdict := guard.Judge(ctx, call, s.Shell(call), guardOptions(s))
+			switch verdict.Level {
+			case guard.Deny:
+				return event.Outcome{Decision: event.Deny, Rule: verdict.Rule, Reason: verdict.Reason}, nil
+			case guard.Ask:
+				return event.Outcome{Decision: event.Ask, Rule: verdict.Rule, Reason: verdict.Reason}, nil
+			case guard.Warn:
+				return rule.Warning(e, verdict.Rule, verdict.Reason), nil
+			}
+			return event.Outcome{}, nil
+		},
+	}}
+}
+
+func guardOptions(s *scene.Scene) guard.Options {
+	options := guard.Options{ProjectDir: s.Policy.Root, Home: s.Env.Home(), Getenv: s.Env, Protected: func() (scripts []string) {
+		for _, script := range s.Policy.Scripts() {
+			if !filepath.IsAbs(script) {
+				script = filepath.Join(s.Policy.Root, script)
+			}
+			scripts = append(scripts, script)
+		}
+		return scripts
+	}}
+	for id, level := range s.Policy.Guard.Levels {
+		if options.Levels == nil {
+			options.Levels = map[string]guard.Level{}
+		}
+		options.Levels[id] = guard.Level(level)
+	}
+	return options
+}

@@ -1,0 +1,147 @@
+// Package rule turns the policy's rules into handlers.
+package rule
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/hook"
+	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/policy"
+	"github.com/hookwright-dev/hookwright/internal/runner/scene"
+	"github.com/hookwright-dev/hookwright/internal/shell"
+)
+
+// scriptAttempts is how often a script may send the agent back by default, as in Claude Code.
+const scriptAttempts = 8
+
+// set is the rules for one event, with what they have worked out about it so far.
+type set struct {
+	*scene.Scene
+	approvals []*policy.Rule
+	subject   subject
+}
+
+// Handlers returns a handler for each rule that is about the event.
+func Handlers(s *scene.Scene, e event.Event) []hook.Handler {
+	rules, base := &set{Scene: s}, e.Base()
+	handlers := make([]hook.Handler, 0, len(s.Policy.Rules))
+	for i := range s.Policy.Rules {
+		r := &s.Policy.Rules[i]
+		if !r.AppliesTo(base.Name) || !r.AppliesOn(base.Host) || r.Run != "" && s.Rehearsal && !s.RunScripts {
+			continue
+		}
+		if r.Approve != "" {
+			rules.approvals = append(rules.approvals, r)
+		}
+		handlers = append(handlers, rules.handler(r, base.Name))
+	}
+	return handlers
+}
+
+func (s *set) handler(r *policy.Rule, name event.Name) hook.Handler {
+	h := hook.Handler{
+		Name: r.Name, Event: name, Timeout: r.Timeout, Attempts: r.Attempts,
+		Match: func(e event.Event) bool { return s.matches(r, e) },
+		Handle: func(ctx context.Context, e event.Event) (event.Outcome, error) {
+			switch s.Policy.Standing(r) {
+			case policy.Waiting:
+				return event.Outcome{}, nil
+			case policy.Lapsed:
+				return lapsed(r), nil
+			}
+			return s.act(ctx, r, e)
+		},
+	}
+	if r.FailsClosed() {
+		h.OnError = hook.FailClosed
+	}
+	if r.Run != "" && r.Attempts == 0 {
+		h.Attempts = scriptAttempts
+	}
+	return h
+}
+
+func lapsed(r *policy.Rule) event.Outcome {
+	if !policy.Preventable(r.Event) || host.EndsTurn(r.Event) {
+		return event.Outcome{}
+	}
+	return event.Outcome{Decision: event.Ask, Reason: said(r,
+		"This safety check or its script has changed since it was trusted, so it cannot run. The person can review it with `hookwright trust`.")}
+}
+
+// said puts the rule's name before its text, so that the model and the person can tell who is speaking.
+func said(r *policy.Rule, text string) string {
+	return "hookwright rule " + r.Name + ": " + strings.TrimSpace(text)
+}
+
+func (s *set) act(ctx context.Context, r *policy.Rule, e event.Event) (event.Outcome, error) {
+	switch r.Action() {
+	case policy.DenyAction:
+		return event.Outcome{Decision: event.Deny, Reason: said(r, r.Deny)}, nil
+	case policy.AskAction:
+		return event.Outcome{Decision: event.Ask, Reason: said(r, r.Ask)}, nil
+	case policy.WarnAction:
+		return Warning(e, r.Name, said(r, r.Warn)), nil
+	case policy.ContextAction:
+		return event.Outcome{Context: strings.TrimSpace(r.Context)}, nil
+	case policy.RewriteAction:
+		return s.rewrite(r, event.CallOf(e))
+	case policy.ApproveAction:
+		return s.approve(r, e), nil
+	}
+	return s.run(ctx, r, e)
+}
+
+// Warning tells the person and the model, and stops nothing.
+func Warning(e event.Event, rule, text string) event.Outcome {
+	o := event.Outcome{Rule: rule, Reason: text, Notice: text}
+	// At the end of a turn, text for the model would send it back to work.
+	if !host.EndsTurn(e.Base().Name) {
+		o.Context = text
+	}
+	return o
+}
+
+func (s *set) rewrite(r *policy.Rule, call *event.ToolCall) (event.Outcome, error) {
+	changes := map[string]json.RawMessage{}
+	for name, value := range r.Rewrite.Arguments {
+		changes[name] = json.RawMessage(value)
+	}
+	command := call.Command
+	for _, old := range r.Words {
+		if len(r.Rewrite.Words) == 0 {
+			break
+		}
+		var ok bool
+		if command, ok = shell.Replace(command, s.ShellOptions(call), old, r.Rewrite.Words); !ok {
+			advice := fmt.Sprintf("Use `%s` in place of `%s`.", strings.Join(r.Rewrite.Words, " "), strings.Join(old, " "))
+			return event.Outcome{Decision: event.Deny, Reason: said(r, advice)}, nil
+		}
+	}
+	if command != call.Command {
+		changes["command"], _ = json.Marshal(command) // A string always encodes.
+	}
+	input, err := withArguments(call, changes)
+	return event.Outcome{Input: input}, err
+}
+
+// withArguments returns all of the call's arguments with some changed, or nil if none would change.
+func withArguments(call *event.ToolCall, changes map[string]json.RawMessage) (json.RawMessage, error) {
+	arguments := map[string]json.RawMessage{}
+	if err := json.Unmarshal(call.ToolInput, &arguments); err != nil {
+		return nil, fmt.Errorf("the call's arguments are not an object: %w", err)
+	}
+	changed := false
+	for name, value := range changes {
+		changed = changed || string(arguments[name]) != string(value)
+		arguments[name] = value
+	}
+	if !changed {
+		return nil, nil
+	}
+	return json.Marshal(arguments)
+}
