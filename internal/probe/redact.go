@@ -1,0 +1,3 @@
+package probe
+
+func redact(s string) string { return s }
