@@ -75,6 +75,20 @@ func (c Conversation) Told(text string) bool {
 	return slices.ContainsFunc(c.Requests, func(request json.RawMessage) bool { return strings.Contains(textOf(decode(request)), text) })
 }
 
+// Offered returns the names of the tools that the model was offered.
+func (c Conversation) Offered() (names []string) {
+	for _, request := range c.Requests {
+		walk(decode(request), func(value any) {
+			fields, _ := value.(object)
+			name, named := fields["name"].(string)
+			if named && fields["description"] != nil && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		})
+	}
+	return names
+}
+
 // Last returns every text of the last request, one after another.
 func (c Conversation) Last() string {
 	if len(c.Requests) == 0 {

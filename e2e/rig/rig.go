@@ -42,6 +42,8 @@ type Rig struct {
 	Args []string
 	// Approval holds the flags that let tools run unprompted.
 	Approval []string
+	// MayFail lets the client exit with a status other than 0, as Copilot CLI does after a refused prompt.
+	MayFail bool
 	// Limit ends a run that hangs.
 	Limit time.Duration
 
@@ -169,14 +171,26 @@ func (r *Rig) Content(name string) string {
 	return string(data)
 }
 
+// Contents returns what each file that matches a glob holds.
+func (r *Rig) Contents(glob string) (contents []string) {
+	paths, err := filepath.Glob(r.Path(glob))
+	must(r.t, err)
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		must(r.t, err)
+		contents = append(contents, string(data))
+	}
+	return contents
+}
+
 // Session is a finished run of the client.
 type Session struct {
 	Conversation
 	Stdout, Stderr string
 }
 
-// Run has the client answer Prompt in a new session, with the model taking these steps. The client
-// must exit with status 0.
+// Run has the client answer Prompt in a new session, with the model taking these steps. Unless
+// MayFail is set, the client must exit with status 0.
 func (r *Rig) Run(steps ...Step) Session {
 	r.t.Helper()
 	return r.run(nil, steps)
@@ -205,7 +219,7 @@ func (r *Rig) run(resume []string, steps []Step) Session {
 	err := cmd.Run()
 
 	s := Session{r.Model.Conversation(), r.contentOf(stdout), r.contentOf(stderr)}
-	if err != nil {
+	if err != nil && (!r.MayFail || cmd.ProcessState == nil || !cmd.ProcessState.Exited()) {
 		r.t.Fatalf("%s: %v, after %d model requests\n%s\n%s", r.Host, err, len(s.Requests), s.Stdout, s.Stderr)
 	}
 	return s

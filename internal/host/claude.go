@@ -134,7 +134,7 @@ var claude = Table{
 		{Name: event.OnSubagentStop, Matches: "agent_type", Types: claudeTypes[:], Can: blocks | Context, Output: claudeContext[:],
 			Fields: claudeStop + "agent_id agent_type agent_transcript_path"},
 		{Name: event.OnSessionStart, Matches: "source", Values: []string{"startup", "resume", "clear", "compact", "fork"},
-			Types: claudeTypes[:2], Can: Context | PlainContext,
+			Types: claudeTypes[:2], Can: Context | PlainContext, Cannot: Halt,
 			Output: []string{contextKey, "initialUserMessage", "sessionTitle", "watchPaths", "reloadSkills"},
 			Fields: "source seconds_since_last_response? context_tokens? prompt_cache_likely_expired? estimated_cache_write_usd?"},
 		{Name: event.OnSessionEnd, Matches: "reason", Types: claudeTypes[:3], Timeout: 1500 * time.Millisecond,

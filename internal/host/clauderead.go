@@ -54,7 +54,7 @@ func readClaudeReply(facts *Event, data []byte) (event.Outcome, error) {
 		return event.Outcome{}, err
 	}
 	o := event.Outcome{Notice: reply.SystemMessage, TerminalSequence: reply.TerminalSequence}
-	if reply.Continue != nil && !*reply.Continue {
+	if reply.Continue != nil && !*reply.Continue && !facts.Cannot.Has(Halt) {
 		o.EndTurn = cmp.Or(reply.StopReason, endedByHook)
 	}
 	switch {

@@ -77,7 +77,7 @@ var codex = Table{
 			Output: claudeContext[:], Fields: codexTurn + "agent_id agent_type"},
 		{Name: event.OnSubagentStop, Matches: "agent_type", Types: commandOnly[:], Can: blocks | Halt,
 			Fields: codexTurn + "agent_id agent_type agent_transcript_path stop_hook_active last_assistant_message"},
-		{Name: event.OnSessionStart, Matches: "source", Types: commandOnly[:], Can: Context | PlainContext,
+		{Name: event.OnSessionStart, Matches: "source", Types: commandOnly[:], Can: Context | PlainContext | Halt,
 			Output: claudeContext[:], Fields: "model permission_mode source"},
 		{Name: event.OnSessionEnd, Types: commandOnly[:], Timeout: time.Second, Fields: "reason"},
 		{Name: event.OnPreCompact, Matches: "trigger", Values: claudeCompacted[:], Types: commandOnly[:], Fields: codexCompact},

@@ -91,10 +91,11 @@ func readCodexReply(facts *Event, reply object) (o event.Outcome, err error) {
 		return o, err
 	}
 	o.Notice, o.Context = reply.text("systemMessage"), nested.text(contextKey)
-	if reply.is("continue", "false") {
-		if BeforeTool(facts.Name) {
-			return o, errors.New("continue: false is not supported here")
-		}
+	switch {
+	case !reply.is("continue", "false"):
+	case BeforeTool(facts.Name):
+		return o, errors.New("continue: false is not supported here")
+	case facts.Can.Has(Halt):
 		o.EndTurn = cmp.Or(reply.text("stopReason"), endedByHook)
 	}
 	word, reason := nested.text("permissionDecision"), nested.text("permissionDecisionReason")

@@ -103,6 +103,7 @@ func TestNoObjectionIsSilence(t *testing.T) {
 func TestReplies(t *testing.T) {
 	deny, ask := event.Outcome{Decision: event.Deny, Reason: "no"}, event.Outcome{Decision: event.Ask, Reason: "no"}
 	rewrite := event.Outcome{Input: []byte(`{"command":"a && b"}`)}
+	escaped := event.Outcome{Input: []byte(`{"command": "a \u0026\u0026 b"}`)}
 	redact := event.Outcome{Output: []byte(`{"stdout":"[hidden]","stderr":""}`)}
 	const nested = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":`
 	for _, c := range []struct {
@@ -114,7 +115,7 @@ func TestReplies(t *testing.T) {
 		{"claude/PreToolUse.Bash", ask, nested + `"ask","permissionDecisionReason":"no"}}`},
 		{"codex/PreToolUse-Bash", ask, nested + `"deny","permissionDecisionReason":"no"}}`},
 		{"codex/PreToolUse-Bash", event.Outcome{Decision: event.Approve}, ``},
-		{"codex/PreToolUse-Bash", rewrite, nested + `"deny","permissionDecisionReason":"Make this call again with these arguments instead: {\"command\":\"a && b\"}"}}`},
+		{"codex/PreToolUse-Bash", escaped, nested + `"deny","permissionDecisionReason":"Make this call again with these arguments instead: {\"command\":\"a && b\"}"}}`},
 		{"codex/PreToolUse-Bash", rewrite.Merge(event.Outcome{Decision: event.Approve}), nested + `"allow","updatedInput":{"command":"a && b"}}}`},
 		{"codex/PostToolUse-Bash", redact, `{"decision":"block","reason":"[hidden]"}`},
 		{"copilot/pascal-PreToolUse-Bash", ask, `{"permissionDecision":"ask","permissionDecisionReason":"no"}`},

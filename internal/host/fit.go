@@ -11,7 +11,7 @@ import (
 // Fitting an outcome again changes nothing.
 func (t *Table) Fit(e event.Event, o event.Outcome) event.Outcome {
 	name := e.Base().Name
-	can := t.factsOf(e).Can | t.Always
+	can := t.abilities(t.factsOf(e))
 	if can.Has(RewriteIfApproved) && o.Decision == event.Approve && o.Input != nil {
 		can |= Rewrite | Approve
 	}
@@ -21,7 +21,7 @@ func (t *Table) Fit(e event.Event, o event.Outcome) event.Outcome {
 		case !isObject(o.Input):
 			o = refuse(o, "A hook rewrote this call's arguments into something that is not a JSON object.")
 		case !can.Has(Rewrite) || !t.rewritable(event.CallOf(e)):
-			o = refuse(o, fmt.Sprintf("Make this call again with these arguments instead: %s", o.Input))
+			o = refuse(o, fmt.Sprintf("Make this call again with these arguments instead: %s", readable(o.Input)))
 		}
 	}
 	o = fitDecision(name, can, o)

@@ -120,3 +120,14 @@ func (o object) response() Response {
 	}
 	return Response{Stdout: line(o)}
 }
+
+// readable respells valid JSON without needless escapes, for a model to copy from.
+func readable(data json.RawMessage) json.RawMessage {
+	var value any
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	if dec.Decode(&value) != nil {
+		return data
+	}
+	return raw(value)
+}

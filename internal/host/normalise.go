@@ -13,7 +13,7 @@ import (
 // Call returns a call in Claude Code's spelling, given the host's own name and arguments for it. With an
 // error, which says why the arguments cannot be read, the call still has its name and kind.
 func (t *Table) Call(name string, args json.RawMessage, cwd string, getenv func(string) string) (event.ToolCall, error) {
-	if splitter, ok := t.codec.(mcpSplitter); ok && t.Tool(name) == nil {
+	if splitter, ok := t.codec.(mcpSplitter); ok && t.Tool(name) == nil && !strings.HasPrefix(name, claude.Dialect.MCP.Prefix) {
 		if server, tool, ok := splitter.splitMCP(name, cwd, getenv); ok {
 			return t.mcpCall(name, server, tool, args)
 		}

@@ -61,6 +61,8 @@ type Event struct {
 	// Values lists what that field can hold, if the set is closed.
 	Values []string
 	Can    Ability
+	// Cannot holds what this event lacks of [Table.Always].
+	Cannot Ability
 	// Output lists the fields of the reply's event-specific part.
 	Output []string
 	// Types lists the handler types that run on this event.
@@ -172,7 +174,11 @@ func (t *Table) Can(name event.Name) Ability {
 }
 
 // Abilities returns [Table.Can] together with what a reply to any event can do.
-func (t *Table) Abilities(name event.Name) Ability { return t.Can(name) | t.Always }
+func (t *Table) Abilities(name event.Name) Ability {
+	return t.abilities(cmp.Or(t.Event(name), &Event{}))
+}
+
+func (t *Table) abilities(e *Event) Ability { return (e.Can | t.Always) &^ e.Cannot }
 
 // PayloadFields lists the top-level fields of the event's payload, in the host's own spelling.
 func (t *Table) PayloadFields(e *Event) (always, sometimes []string) {

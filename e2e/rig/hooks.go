@@ -1,0 +1,46 @@
+//go:build e2e
+
+package rig
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/internal/host"
+)
+
+// Hook is a command to register with the client directly.
+type Hook struct {
+	// Key is the event's name in the host's settings.
+	Key, Matcher, Command string
+	Timeout               time.Duration
+}
+
+// Table returns the facts about the rig's host.
+func (r *Rig) Table() *host.Table {
+	table, err := host.Lookup(r.Host)
+	must(r.t, err)
+	return table
+}
+
+// Register replaces the project's settings with these hooks.
+func (r *Rig) Register(hooks ...Hook) {
+	config := r.Table().Config
+	events := map[string][]object{}
+	for _, h := range hooks {
+		handler := object{"type": "command", "command": h.Command}
+		if h.Timeout > 0 {
+			handler[config.TimeoutKey] = h.Timeout / config.TimeoutUnit
+		}
+		entry := object{"hooks": []object{handler}}
+		if r.Table().Loading().Flat {
+			entry = handler
+		}
+		if h.Matcher != "" {
+			entry["matcher"] = h.Matcher
+		}
+		events[h.Key] = append(events[h.Key], entry)
+	}
+	file := slices.IndexFunc(config.Files, func(f host.File) bool { return f.Install && f.Scope == host.Project })
+	r.Write(config.Files[file].Path, encode(object{"hooks": events}))
+}
