@@ -1,11 +1,8 @@
 package main
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
-	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/install"
 )
 
@@ -48,12 +45,11 @@ func (f *installFlags) add(cmd *cobra.Command, scope, hosts string) {
 }
 
 func (f *installFlags) request() (install.Request, error) {
-	r := install.Request{Env: dirs.Env(os.Getenv), DryRun: f.dryRun}
-	dir, err := os.Getwd()
+	env, root, err := here()
+	r := install.Request{Env: env, Project: root, DryRun: f.dryRun}
 	if err != nil {
 		return r, err
 	}
-	r.Project = r.Env.Project(dir)
 	if r.Scope, err = install.ParseScope(f.scope); err != nil {
 		return r, err
 	}

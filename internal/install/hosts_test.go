@@ -91,7 +91,7 @@ func TestInstallRefusesAFileThatTheHostDrops(t *testing.T) {
 	} {
 		env := testenv.New(t)
 		env.Write(test.name, test.content)
-		if _, err := hostTarget(t, env, test.id).Install(usualNeeds()); err == nil || !strings.Contains(err.Error(), test.want) {
+		if _, err := hostTarget(t, env, test.id).Install(builtIn(usualNeeds())); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("error %v, want %q", err, test.want)
 		}
 	}
@@ -142,7 +142,7 @@ func TestTheRunnerMustBeReachable(t *testing.T) {
 	t.Setenv("PATH", env.Project)
 	target := projectTarget(env)
 	note := func() string {
-		plan, err := target.Install(usualNeeds())
+		plan, err := target.Install(builtIn(usualNeeds()))
 		if err != nil {
 			return err.Error()
 		}

@@ -11,10 +11,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookwright-dev/hookwright/internal/bar/ratchet"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/install/registration"
+	"github.com/hookwright-dev/hookwright/internal/policy"
 	"github.com/hookwright-dev/hookwright/internal/settings"
 )
 
@@ -64,16 +66,20 @@ type Plan struct {
 	Edit
 	// Events describes each entry, with its matcher.
 	Events []string
-	// Notes tell the person what is still to do, and what this host cannot do.
+	// Notes tell the person what stands in the way, and what this host cannot do.
 	Notes []string
+	// Step is the approval that the host wants before it runs the entries.
+	Step string
 
+	// list is the change to the project's accepted per-call registrations.
+	list    Edit
 	root    string
 	receipt receipt
 	removal bool
 }
 
 // Install plans the entries that meet the needs, in place of any that are there.
-func (t Target) Install(needs []registration.Need) (*Plan, error) {
+func (t Target) Install(needs []policy.Need) (*Plan, error) {
 	f, err := t.load()
 	if err != nil {
 		return nil, err
@@ -82,14 +88,14 @@ func (t Target) Install(needs []registration.Need) (*Plan, error) {
 }
 
 // InstallIn is [Target.Install] for a caller that has edited the file's content already.
-func (t Target) InstallIn(f registration.File, edited []byte, needs []registration.Need) (*Plan, error) {
+func (t Target) InstallIn(f registration.File, edited []byte, needs []policy.Need) (*Plan, error) {
 	program, notes, err := t.program()
 	if err != nil {
 		return nil, err
 	}
 	var want []wanted
 	var events []string
-	for _, need := range registration.ByKey(t.Host, needs) {
+	for _, need := range registration.ByKey(t.Host, policy.Registrations(t.Host, needs)) {
 		matcher, _ := need.Matcher(t.Host)
 		facts := t.Host.Event(need.Event)
 		want = append(want, wanted{
@@ -111,9 +117,9 @@ func (t Target) InstallIn(f registration.File, edited []byte, needs []registrati
 				t.placeOf(f, problem), problem.Message, t.Host.Title)
 		}
 	}
-	p.Events, p.Notes = events, slices.Concat(notes, t.ignoreNote(f.Path), switchNote(loaded))
+	p.Events, p.Notes = events, slices.Concat(notes, t.ignoreNote(f.Path), switchNote(loaded), limits(t.Host, needs))
 	if step := t.Host.Config.Approval(t.Scope); step != "" {
-		p.Notes = append(p.Notes, step)
+		p.Step = step
 	}
 	return p, nil
 }
@@ -170,7 +176,23 @@ func (t Target) plan(f registration.File, data []byte, want []wanted) (*Plan, er
 	if p.After, err = rewrite(t.Host, data, want, &p.receipt); err != nil {
 		return nil, fmt.Errorf("%s:%w", f.Path, err)
 	}
-	return p, nil
+	if t.Scope == host.Project {
+		p.list, err = t.listEdit(f.Path, want)
+	}
+	return p, err
+}
+
+// listEdit keeps the runner's lines in the ratchet's list in step with its entries.
+func (t Target) listEdit(path string, want []wanted) (Edit, error) {
+	list, err := ratchet.Load(t.Project)
+	file, relErr := filepath.Rel(t.Project, path)
+	var lines []string
+	for _, w := range want {
+		if host.PerCall(t.Host.EventByKey(w.key).Name) {
+			lines = append(lines, ratchet.Line(file, w.key, w.matcher, w.command))
+		}
+	}
+	return Edit{list.Path, list.Data, list.WithRunner(file, lines)}, errors.Join(err, relErr)
 }
 
 func emptyFolderAbove(path, root string) string {
@@ -187,8 +209,8 @@ func emptyFolderAbove(path, root string) string {
 
 // Apply makes the change. Interrupted at any point, it leaves the file as it was or as planned.
 func (p *Plan) Apply() error {
-	if !p.Changes() {
-		return nil
+	if err := p.list.Apply(); err != nil || !p.Changes() {
+		return err
 	}
 	if !p.removal {
 		if err := p.receipt.save(p.Env); err != nil {

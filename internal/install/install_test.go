@@ -11,6 +11,7 @@ import (
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/install/registration"
+	"github.com/hookwright-dev/hookwright/internal/policy"
 	"github.com/hookwright-dev/hookwright/internal/testenv"
 )
 
@@ -23,6 +24,13 @@ func usualNeeds() []registration.Need {
 	}
 }
 
+func builtIn(needs []registration.Need) (parts []policy.Need) {
+	for _, need := range needs {
+		parts = append(parts, policy.Need{Need: need, Name: "test"})
+	}
+	return parts
+}
+
 func projectTarget(env *testenv.Env) Target {
 	return Target{Host: host.Claude(), Scope: host.Project, Env: env.Getenv, Project: env.Project}
 }
@@ -32,7 +40,7 @@ func settle(t *testing.T, target Target, needs ...registration.Need) string {
 	t.Helper()
 	plan, err := target.Uninstall()
 	if len(needs) > 0 {
-		plan, err = target.Install(needs)
+		plan, err = target.Install(builtIn(needs))
 	}
 	if err == nil {
 		err = plan.Apply()
@@ -69,6 +77,8 @@ func TestUninstallRestoresTheProject(t *testing.T) {
 		"no file":         func(*testenv.Env) error { return nil },
 		"an empty folder": func(e *testenv.Env) error { return os.Mkdir(filepath.Join(e.Project, ".claude"), 0o700) },
 		"a private file":  func(e *testenv.Env) error { return os.Chmod(e.Write(settingsName, `{"a": 1}`), 0o600) },
+		"an empty list":   func(e *testenv.Env) error { e.Write(".hookwright-ratchet", ""); return nil },
+		"an open list":    func(e *testenv.Env) error { e.Write(".hookwright-ratchet", "# ours\r\na | b | c | d"); return nil },
 		"a link": func(e *testenv.Env) error {
 			e.Write("dotfiles/s.json", "{}")
 			return os.Symlink("../dotfiles/s.json", filepath.Join(filepath.Dir(e.Write(".claude/x", "")), "settings.json"))
@@ -162,7 +172,7 @@ func TestInstallLeavesABrokenFileAlone(t *testing.T) {
 	} {
 		env := testenv.New(t)
 		env.Write(settingsName, content)
-		if _, err := projectTarget(env).Install(usualNeeds()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := projectTarget(env).Install(builtIn(usualNeeds())); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: error %v, want %q", content, err, want)
 		}
 	}
@@ -170,7 +180,7 @@ func TestInstallLeavesABrokenFileAlone(t *testing.T) {
 
 func TestApplyNoticesAnotherWriter(t *testing.T) {
 	env := testenv.New(t)
-	plan, err := projectTarget(env).Install(usualNeeds())
+	plan, err := projectTarget(env).Install(builtIn(usualNeeds()))
 	if err != nil {
 		t.Fatal(err)
 	}

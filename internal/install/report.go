@@ -3,6 +3,7 @@ package install
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 
 	"github.com/hookwright-dev/hookwright/internal/text"
 	"github.com/hookwright-dev/hookwright/internal/ui"
@@ -13,6 +14,12 @@ func (e Edit) Show(w io.Writer) {
 	if e.Changes() {
 		ui.Diff(w, e.Path, e.Before, e.After)
 	}
+}
+
+// Show prints the plan as diffs.
+func (p *Plan) Show(w io.Writer) {
+	p.Edit.Show(w)
+	p.list.Show(w)
 }
 
 // Report says what the plan did, or with dryRun what it would do.
@@ -37,8 +44,14 @@ func (p *Plan) Report(w io.Writer, dryRun bool) {
 	for _, event := range p.Events {
 		fmt.Fprintln(w, " ", style.Dim(text.Printable(event)))
 	}
+	if p.list.Changes() && !p.removal {
+		fmt.Fprintln(w, " ", style.Dim("listed in "+filepath.Base(p.list.Path)+"; commit both files"))
+	}
 	for _, note := range p.Notes {
 		fmt.Fprintln(w, " ", style.Warn("note:"), text.Printable(note))
+	}
+	if p.Step != "" {
+		fmt.Fprintln(w, " ", style.Bold("to do:"), p.Step)
 	}
 }
 

@@ -6,10 +6,10 @@ import (
 	"io"
 	"slices"
 
-	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/install/registration"
+	"github.com/hookwright-dev/hookwright/internal/policy"
 )
 
 // Request is what `hookwright install` or `uninstall` was asked to do.
@@ -24,13 +24,13 @@ type Request struct {
 
 // Install registers the runner for what the policy needs. A host whose file cannot be edited does not hold up the others.
 func (r Request) Install(out io.Writer) error {
-	needs := []registration.Need{
-		{Event: event.OnPreToolUse, Kinds: []event.ToolKind{event.ShellTool, event.ReadTool, event.WriteTool, event.EditTool}},
-		{Event: event.OnPreSkillShellCommand}, {Event: event.OnSessionStart}, {Event: event.OnStop},
+	needs, err := r.Needs()
+	if err != nil {
+		return err
 	}
 	var errs []error
 	for _, t := range r.hostsToInstall(out) {
-		plan, err := r.target(t).Install(needs)
+		plan, err := r.Target(t).Install(needs)
 		if err == nil {
 			err = plan.Carry(out, r.DryRun)
 		}
@@ -67,8 +67,8 @@ func (r Request) Uninstall(out io.Writer) error {
 	var errs []error
 	found := false
 	for _, t := range hosts {
-		plan, err := r.target(t).Uninstall()
-		if err == nil && plan.Changes() {
+		plan, err := r.Target(t).Uninstall()
+		if err == nil && (plan.Changes() || plan.list.Changes()) {
 			found, err = true, plan.Carry(out, r.DryRun)
 		}
 		errs = append(errs, leftAlone(t, err))
@@ -88,7 +88,18 @@ func (r Request) Uninstall(out io.Writer) error {
 	return err
 }
 
-func (r Request) target(t *host.Table) Target {
+// Needs lists what the scope's entries must serve. A broken policy is an error: going by the rest would
+// remove the entries that its last good copy runs on.
+func (r Request) Needs() ([]policy.Need, error) {
+	needs, err := policy.NeedsOf(r.Scope, r.Env, r.Project)
+	if err != nil {
+		return nil, fmt.Errorf("%w\nThe policy decides what is registered, so repair it first. Nothing was changed", err)
+	}
+	return needs, nil
+}
+
+// Target returns the request's settings file for one host.
+func (r Request) Target(t *host.Table) Target {
 	return Target{Host: t, Scope: r.Scope, Env: r.Env, Project: r.Project}
 }
 
