@@ -38,7 +38,7 @@ func (e *evaluator) call(c *syntax.CallExpr) {
 func (e *evaluator) assign(a *syntax.Assign, exported bool) {
 	name := a.Name.Value
 	// A variable can change what a later program does, as PATH and GIT_SSH_COMMAND do.
-	e.guessed = e.guessed || exported || e.getenv(name) != ""
+	e.guessed = e.guessed || exported || e.getenv(name) != "" || name == "PATH" || name == "IFS"
 	var values []Word
 	if a.Append {
 		values, _ = e.lookup(name)
@@ -101,6 +101,9 @@ func (e *evaluator) record(argv, env []Word) *Invocation {
 		Dir: e.dir, Fallbacks: e.fallbacks, Redirects: e.redirects, Via: e.via, Place: e.place,
 		in: e.in, out: e.out, mounts: e.mounts, written: e.files,
 	}
+	if inv.Program == "git" {
+		inv.Env = e.withExported(env, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+	}
 	e.Invocations = append(e.Invocations, inv)
 	if e.in != nil {
 		e.in.To = inv
@@ -109,6 +112,15 @@ func (e *evaluator) record(argv, env []Word) *Invocation {
 		e.out.from = inv
 	}
 	return inv
+}
+
+func (e *evaluator) withExported(env []Word, names ...string) []Word {
+	for _, name := range names {
+		if value := e.value(name); value != "" {
+			env = append(slices.Clip(env), Word(name)+"="+value)
+		}
+	}
+	return env
 }
 
 // run evaluates one simple command whose words are expanded.

@@ -62,7 +62,8 @@ type Invocation struct {
 	// Name is the program as the command spells it.
 	Name Word
 	Args []Word
-	// Env holds the assignments made for this invocation alone, as NAME=value.
+	// Env holds the assignments made for this invocation alone, as NAME=value. For git it also has the
+	// variables that point it at another repository, however they were set.
 	Env []Word
 	// Dir is the working folder if every cd succeeds, and Fallbacks are the folders if one fails.
 	Dir       Word

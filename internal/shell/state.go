@@ -133,9 +133,9 @@ func (e *evaluator) branch(body func()) {
 
 // runTraps runs the handlers when their shell ends, because only then are their variables set.
 func (e *evaluator) runTraps() {
-	traps := e.traps
-	e.traps = nil
-	for _, handler := range traps {
+	for len(e.traps) > 0 {
+		handler := e.traps[0]
+		e.traps = e.traps[1:]
 		e.script(handler, "bash")
 	}
 }

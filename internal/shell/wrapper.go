@@ -111,6 +111,10 @@ func (e *evaluator) unwrap(inv *Invocation) bool {
 		return e.gitForeach(inv)
 	case "gcloud", "fly", "flyctl":
 		return e.cloudShell(inv)
+	case "go":
+		if args := (Syntax{Values: "-tags -ldflags -C", OneDash: true, InOrder: true}).Parse(inv.Args[min(1, len(inv.Args)):]); len(args.Operands) > 0 && inv.Args[0] == "run" {
+			inv.Script, inv.ScriptArgs = packageProgram(args.Operand(0)), args.After(1)
+		}
 	case "rtk":
 		if len(inv.Args) > 0 && inv.Args[0] == "proxy" {
 			return e.launch(inv, &wrapper{}, Args{Operands: inv.Args[1:]})
