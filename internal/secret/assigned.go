@@ -1,0 +1,239 @@
+package secret
+
+import "strings"
+
+const (
+	kindAssigned    = "secret"
+	kindURLPassword = "url-password"
+	kindAWSSecret   = "aws-secret-key"
+
+	longestName, longestValue = 64, 4096
+)
+
+// A role is what a name says about its value.
+type role int
+
+const (
+	ordinary role = iota
+	key           // A secret if it is long and random.
+	password      // People choose these, so less randomness will do.
+)
+
+var (
+	passwordNames = [...]string{"password", "passwd", "passphrase", "pass", "pwd", "secret"}
+	keyNames      = [...]string{"key", "token", "auth", "authorization", "credential", "credentials", "_pat", "key_base", "signature", "cookie"}
+	// openNames end in one of the above, and name something that anyone may know.
+	openNames = [...]string{
+		"public", "pub", "publishable", "site", "cache", "idempotency", "primary", "foreign", "partition", "sort", "row", "object",
+		"page", "next", "continuation", "csrf", "gpg", "host", "by",
+	}
+	schemes = [...]string{"bearer ", "basic ", "token ", "bot ", "apikey "}
+	digests = [...]string{"sha1-", "sha256", "sha384", "sha512", "h1:", "md5"}
+)
+
+// findAssigned finds what only its place gives away: NAME=value, "name": "value", --name value, and user:password.
+func findAssigned(text string, found []Match) []Match {
+	for at := 1; at < len(text)-1; at++ {
+		if !(equals | colon | dash).has(text[at]) {
+			continue
+		}
+		var m Match
+		switch {
+		case text[at] == '-':
+			if text[at-1] == ' ' {
+				m = afterFlag(text, at)
+			}
+		case strings.HasPrefix(text[at:], "://"):
+			m = inURL(text, at+len("://"))
+		default:
+			m = afterName(text, at)
+		}
+		if m.Kind != "" {
+			found = append(found, m)
+		}
+		if m.Kind != "" || m.End > at+longestRetry {
+			at = m.End - 1
+		}
+	}
+	return found
+}
+
+// afterName judges the value after the = or : at i.
+func afterName(text string, i int) Match {
+	end := i
+	for end > 0 && i-end < 32 && isPadding(text[end-1]) {
+		end--
+	}
+	name := text[urlSafe.start(text, end, longestName):end]
+	r := roleOf(name)
+	if r == ordinary {
+		return Match{}
+	}
+	if i++; text[i] == '=' && text[i-1] == ':' || text[i] == '>' {
+		i++
+	}
+	return valueAt(text, i, name, r)
+}
+
+func isPadding(c byte) bool {
+	return c == ' ' || c == '\t' || c == '"' || c == '\'' || c == '\\' || c == ']'
+}
+
+// afterFlag judges the argument of the flag at i.
+func afterFlag(text string, i int) Match {
+	end := urlSafe.end(text[:min(len(text), i+longestName)], i)
+	if end == len(text) || text[end] != ' ' {
+		return Match{}
+	}
+	flag := text[i:end]
+	if flag == "-u" || flag == "--user" {
+		user := end + 1
+		if user < len(text) && isPadding(text[user]) {
+			user++
+		}
+		if n := strings.IndexAny(text[user:min(len(text), user+longestName)], ": "); n >= 0 && text[user+n] == ':' {
+			return valueAt(text, user+n+1, flag, password)
+		}
+	}
+	if r := roleOf(flag); r != ordinary {
+		return valueAt(text, end, flag, r)
+	}
+	return Match{}
+}
+
+func roleOf(name string) role {
+	if len(name) < 3 {
+		return ordinary
+	}
+	for _, ending := range passwordNames {
+		if hasSuffixFold(name, ending) && !isOpen(name, ending) && name != "PWD" && name != "OLDPWD" {
+			return password
+		}
+	}
+	for _, ending := range keyNames {
+		if hasSuffixFold(name, ending) && !isOpen(name, ending) {
+			return key
+		}
+	}
+	return ordinary
+}
+
+func isOpen(name, ending string) bool {
+	rest := strings.TrimRight(name[:len(name)-len(ending)], "_-")
+	for _, open := range openNames {
+		if hasSuffixFold(rest, open) {
+			return true
+		}
+	}
+	return false
+}
+
+// valueAt judges the value that starts at i, after any spaces and quotes.
+func valueAt(text string, i int, name string, r role) Match {
+	for from := i; i < len(text) && i-from < 32 && (isPadding(text[i]) && !strings.HasPrefix(text[i:], `\n`) || text[i] == '`'); {
+		i++
+	}
+	quote := text[i-1]
+	for _, scheme := range schemes {
+		if hasPrefixFold(text[i:], scheme) {
+			i, quote = i+len(scheme), 0
+		}
+	}
+	end, limit := i, min(len(text), i+longestValue)
+	for end < limit && !boundary.has(text[end]) {
+		end++
+	}
+	if r == password && (quote == '"' || quote == '\'') {
+		if n := strings.IndexAny(text[i:min(len(text), i+128)], "\"' \\\n"); n >= 0 && text[i+n] == quote {
+			end = i + n
+		}
+	}
+	value := text[i:end]
+	switch {
+	case len(value) == 40 && base64.all(value) && (hasSuffixFold(name, "secret_access_key") || hasSuffixFold(name, "SecretAccessKey")) && !isPlaceholder(value):
+		return Match{Start: i, End: end, Kind: kindAWSSecret, Certain: true}
+	case r.fits(value):
+		return Match{Start: i, End: end, Kind: kindAssigned}
+	}
+	return Match{End: end}
+}
+
+func isAssigned(name, value string) bool { return roleOf(name).fits(value) }
+
+func (r role) fits(value string) bool {
+	switch {
+	case r == ordinary, len(value) < 8, len(value) > longestValue, isReference(value), isDigest(value):
+		return false
+	case r == key:
+		return len(value) >= 16 && tokenByte.all(value) && isKeyLike(value) && !isPlaceholder(value)
+	}
+	return !strings.ContainsAny(value, " \n") && (isPasswordLike(value) || len(value) >= 16 && isKeyLike(value)) && !isPlaceholder(value)
+}
+
+func isKeyLike(value string) bool {
+	if classesOf(value)&digit == 0 {
+		return classChanges(value)*4 >= len(value) && len(value) >= 24
+	}
+	return isRandom(value) || len(value) >= 32 && anyHex.all(value) && !digit.all(value)
+}
+
+func isPasswordLike(value string) bool {
+	has := classesOf(value)
+	return has&digit != 0 && has&letter != 0 && (classChanges(value) >= 3 || !tokenByte.all(value))
+}
+
+// isReference recognises a variable, a template, a path, a URL or a piece of code in a value's place.
+func isReference(value string) bool {
+	if strings.IndexByte("$%{[(<*@", value[0]) >= 0 || strings.Contains(value, "${") || strings.Contains(value, "://") {
+		return true
+	}
+	if name := (word | dot).end(value, 0); name > 0 && name < len(value) && (value[name] == '(' || value[name] == '[') {
+		return classChanges(value[:name])*3 < name
+	}
+	return strings.ContainsAny(value, "./") && classChanges(value)*4 < len(value) && tokenByte.all(value)
+}
+
+func isDigest(value string) bool {
+	for _, digest := range digests {
+		if hasPrefixFold(value, digest) {
+			return true
+		}
+	}
+	return false
+}
+
+// inURL judges the user and password of the URL whose authority starts at i.
+func inURL(text string, i int) Match {
+	authority := text[i:min(len(text), i+512)]
+	if n := strings.IndexAny(authority, "/ \t\r\n\"'`<>\\"); n >= 0 {
+		authority = authority[:n]
+	}
+	at := strings.LastIndexByte(authority, '@')
+	if at < 0 {
+		return Match{}
+	}
+	user, value, hasPassword := strings.Cut(authority[:at], ":")
+	if !hasPassword || value == "" {
+		if key.fits(user) {
+			return Match{Start: i, End: i + len(user), Kind: kindURLPassword}
+		}
+		return Match{}
+	}
+	if value == user || strings.IndexByte("${[<*", value[0]) >= 0 || value[0] == '%' && len(value) < 3 || strings.Contains(value, "${") ||
+		roleOf(value) != ordinary || isPlaceholder(value) {
+		return Match{}
+	}
+	host := authority[at+1:]
+	certain := len(value) >= 8 && (isPasswordLike(value) || isRandom(value)) && isPublic(host[:dotted.end(host, 0)])
+	return Match{Start: i + len(user) + 1, End: i + at, Kind: kindURLPassword, Certain: certain}
+}
+
+// isPublic reports whether a host is neither this machine, a container's short name, nor reserved for examples.
+func isPublic(host string) bool {
+	for _, ending := range [...]string{".localhost", ".test", ".invalid", ".example", "host.docker.internal"} {
+		if hasSuffixFold(host, ending) {
+			return false
+		}
+	}
+	return strings.Contains(host, ".") && !strings.HasPrefix(host, "127.") && host != "0.0.0.0"
+}

@@ -1,0 +1,51 @@
+package secret
+
+import "strings"
+
+const (
+	kindPrivateKey = "private-key"
+	armour         = "-----"
+	// keyLine is the least length of a full line of a key, and keyGap the most that may come between two:
+	// headers, quotes, line numbers or a file's name.
+	keyLine, keyGap = 40, 200
+)
+
+// findPrivateKeys finds PEM, OpenSSH and PGP keys, also when they are quoted, numbered or cut short.
+func findPrivateKeys(text string, found []Match) []Match {
+	for at := 0; ; {
+		i := strings.Index(text[at:], armour+"BEGIN ")
+		if i < 0 {
+			return found
+		}
+		start := at + i
+		at = start + len(armour)
+		label, _, closed := strings.Cut(text[at:min(len(text), at+64)], armour)
+		if !closed || !strings.Contains(label, "PRIVATE KEY") {
+			continue
+		}
+		at += len(label) + len(armour)
+		if end := keyEnd(text, at); end > at {
+			found = append(found, Match{Start: start, End: end, Kind: kindPrivateKey, Certain: true})
+			at = end
+		}
+	}
+}
+
+// keyEnd returns the end of the key whose body starts at i, or i if no key material follows.
+func keyEnd(text string, i int) int {
+	end := i
+	for at := i; at < len(text) && at < end+keyGap; {
+		if strings.HasPrefix(text[at:], armour) {
+			if label, _, closed := strings.Cut(text[at+len(armour):min(len(text), at+64)], armour); closed && end > i && strings.HasPrefix(label, "END ") {
+				return at + len(label) + 2*len(armour)
+			}
+			break
+		}
+		next := base64.end(text, at)
+		if line := text[at:next]; len(line) >= keyLine && (end > i || isRandom(line) && !isPlaceholder(line)) {
+			end = next
+		}
+		at = max(next, at+1)
+	}
+	return end
+}
