@@ -129,13 +129,13 @@ func TestOnePolicyOnEveryClient(t *testing.T) {
 				{step: rig.Shell(hardReset), told: "git stash"},
 				{step: rig.Shell("touch x"), made: "x"},
 				{step: rig.Write("notes.txt", "ordinary\n"), made: "notes.txt"},
-				{step: rig.Write("vendor/new.txt", "by hand\n"), told: "Vendored code is generated.", absent: "vendor/new.txt"},
+				{step: rig.Write("vendor/new.txt", "by hand\n"), told: "Vendored code is generated", absent: "vendor/new.txt"},
 				{step: rig.Read("vendor/lib.txt"), told: "generated"},
-				{step: rig.Edit("vendor/lib.txt", "generated", "by hand"), told: "Vendored code is generated."},
-				{step: rig.Write("plan.txt", "DRAFT\n"), told: "Drafts stay out.", absent: "plan.txt"},
-				{step: rig.MCP("my-notes", "add-note", rig.Args{"text": "private"}), told: "Keep that out of the notes."},
+				{step: rig.Edit("vendor/lib.txt", "generated", "by hand"), told: "Vendored code is generated"},
+				{step: rig.Write("plan.txt", "DRAFT\n"), told: "Drafts stay out", absent: "plan.txt"},
+				{step: rig.MCP("my-notes", "add-note", rig.Args{"text": "private"}), told: "Keep that out of the notes"},
 				{step: rig.MCP("my-notes", "add-note", rig.Args{"text": "public"}), told: "noted public"},
-				{step: rig.Shell("touch release"), told: "A release needs a person.", absent: "release"},
+				{step: rig.Shell("touch release"), told: "A release needs a person", absent: "release"},
 				{step: rig.Shell("cat password.txt"), told: "it is [censored]"},
 				{step: rig.Shell("touch old-name"), absent: "old-name"},
 			}
@@ -182,7 +182,7 @@ func TestEveryFileOfAPatchIsJudged(t *testing.T) {
 				rig.Patch(first+"*** Add File: plan.txt\n+DRAFT"),
 				rig.Patch("*** Add File: one.txt\n+git reset --hard\n*** Add File: two.txt\n+2"),
 			)
-			for i, want := range []string{"Vendored code", "Vendored code", "Vendored code", "Drafts stay out."} {
+			for i, want := range []string{"Vendored code", "Vendored code", "Vendored code", "Drafts stay out"} {
 				wantText(t, "result "+s.IDs[i], s.Results[i], want)
 			}
 			if r.Exists("first.txt") || !r.Exists("two.txt") {
@@ -214,7 +214,7 @@ func TestWorkGoesOnWithTheRunnerMissing(t *testing.T) {
 func TestCopilotStartsTheRunnerFromClaudesSettingsToo(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t, event.Copilot)
-	r.Write(".hookwright.yaml", "version: 1\nrules:\n  - {name: tally, command: touch, run: echo ran >>tally, on_error: pass}\n")
+	r.Write(".hookwright.yaml", "version: 1\nrules:\n  - {name: tally, event: PostToolUse, command: touch, run: echo ran >>tally, on_error: pass}\n")
 	dirtyProject(r)
 	r.Hookwright("trust", "--yes")
 	for entries, id := range []string{"claude", "copilot"} {

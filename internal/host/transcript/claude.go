@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
@@ -26,7 +27,7 @@ func claudeFolder(project string) string {
 	const longest = 200
 	var name []byte
 	for _, c := range utf16.Encode([]rune(project)) {
-		if !('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9') {
+		if c > unicode.MaxASCII || !unicode.IsLetter(rune(c)) && !unicode.IsDigit(rune(c)) {
 			c = '-'
 		}
 		name = append(name, byte(c))

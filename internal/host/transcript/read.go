@@ -84,7 +84,8 @@ func (f *File) Read(from Position, visit func(*Call) error) (Position, error) {
 	}
 	defer r.lines.close()
 	r.visit = visit
-	for r.err == nil && r.advance() {
+	for more := true; more && r.err == nil; {
+		more = r.advance()
 	}
 	if err := cmp.Or(r.err, r.lines.err); err != nil {
 		return from, err
