@@ -13,7 +13,7 @@ const (
 	codexReview  = "review the new hooks with /hooks: until then it skips them without a word."
 )
 
-var commandOnly = [...]string{"command"}
+var commandOnly = []string{"command"}
 
 // codex was observed on Linux in January 2027. The subagent events and Interrupt come from the schemas
 // in the client.
@@ -49,7 +49,7 @@ var codex = Table{
 		TimeoutKey: "timeout", TimeoutUnit: time.Second,
 		GroupKeys:       []string{"matcher", "hooks"},
 		HandlerKeys:     []string{"type", "command", "commandWindows", "timeout", "async", "statusMessage", "additionalContextLimit"},
-		HandlerTypes:    commandOnly[:],
+		HandlerTypes:    commandOnly,
 		Shell:           "bash",
 		UserApproval:    "Start Codex and " + codexReview,
 		ProjectApproval: "Trust this project in Codex, then " + codexReview,
@@ -64,25 +64,25 @@ var codex = Table{
 	},
 
 	Events: []Event{
-		{Name: event.OnPreToolUse, Matches: byTool, Types: commandOnly[:], Can: blocks | RewriteIfApproved | Context,
+		{Name: event.OnPreToolUse, Matches: byTool, Types: commandOnly, Can: blocks | RewriteIfApproved | Context,
 			Output: []string{"permissionDecision", "permissionDecisionReason", "updatedInput", contextKey}, Fields: codexCall + "review_only?"},
-		{Name: event.OnPermissionRequest, Matches: byTool, Types: commandOnly[:], Can: blocks | Approve,
+		{Name: event.OnPermissionRequest, Matches: byTool, Types: commandOnly, Can: blocks | Approve,
 			Output: []string{"decision"}, Fields: codexTurn + "tool_name tool_input"},
-		{Name: event.OnPostToolUse, Matches: byTool, Types: commandOnly[:], Can: blocks | Feedback | Context | ReplaceOutput,
-			Output: claudeContext[:], Fields: codexCall + "tool_response"},
-		{Name: event.OnUserPromptSubmit, Types: commandOnly[:], Can: blocks | Context | PlainContext | Halt,
-			Output: claudeContext[:], Fields: codexTurn + "prompt"},
-		{Name: event.OnStop, Types: commandOnly[:], Can: blocks | Halt, Fields: codexTurn + "stop_hook_active last_assistant_message"},
-		{Name: event.OnSubagentStart, Matches: "agent_type", Types: commandOnly[:], Can: Context,
-			Output: claudeContext[:], Fields: codexTurn + "agent_id agent_type"},
-		{Name: event.OnSubagentStop, Matches: "agent_type", Types: commandOnly[:], Can: blocks | Halt,
+		{Name: event.OnPostToolUse, Matches: byTool, Types: commandOnly, Can: blocks | Feedback | Context | ReplaceOutput,
+			Output: claudeContext, Fields: codexCall + "tool_response"},
+		{Name: event.OnUserPromptSubmit, Types: commandOnly, Can: blocks | Context | PlainContext | Halt,
+			Output: claudeContext, Fields: codexTurn + "prompt"},
+		{Name: event.OnStop, Types: commandOnly, Can: blocks | Halt, Fields: codexTurn + "stop_hook_active last_assistant_message"},
+		{Name: event.OnSubagentStart, Matches: "agent_type", Types: commandOnly, Can: Context,
+			Output: claudeContext, Fields: codexTurn + "agent_id agent_type"},
+		{Name: event.OnSubagentStop, Matches: "agent_type", Types: commandOnly, Can: blocks | Halt,
 			Fields: codexTurn + "agent_id agent_type agent_transcript_path stop_hook_active last_assistant_message"},
-		{Name: event.OnSessionStart, Matches: "source", Types: commandOnly[:], Can: Context | PlainContext | Halt,
-			Output: claudeContext[:], Fields: "model permission_mode source"},
-		{Name: event.OnSessionEnd, Types: commandOnly[:], Timeout: time.Second, Fields: "reason"},
-		{Name: event.OnPreCompact, Matches: "trigger", Values: claudeCompacted[:], Types: commandOnly[:], Fields: codexCompact},
-		{Name: event.OnPostCompact, Matches: "trigger", Values: claudeCompacted[:], Types: commandOnly[:], Fields: codexCompact},
-		{Name: event.OnInterrupt, Types: commandOnly[:], Timeout: time.Second, Fields: codexTurn},
+		{Name: event.OnSessionStart, Matches: "source", Types: commandOnly, Can: Context | PlainContext | Halt,
+			Output: claudeContext, Fields: "model permission_mode source"},
+		{Name: event.OnSessionEnd, Types: commandOnly, Timeout: time.Second, Fields: "reason"},
+		{Name: event.OnPreCompact, Matches: "trigger", Values: claudeCompacted, Types: commandOnly, Fields: codexCompact},
+		{Name: event.OnPostCompact, Matches: "trigger", Values: claudeCompacted, Types: commandOnly, Fields: codexCompact},
+		{Name: event.OnInterrupt, Types: commandOnly, Timeout: time.Second, Fields: codexTurn},
 	},
 
 	Tools: []Tool{

@@ -8,7 +8,7 @@ import (
 
 const cursorCall = "tool_name tool_input tool_use_id cwd? "
 
-var cursorTypes = [...]string{"command", "prompt"}
+var cursorTypes = []string{"command", "prompt"}
 
 // cursor comes from Cursor's documents of late 2026, and the file tools' arguments and the default
 // timeout from its users' reports. The client cannot run offline.
@@ -40,7 +40,7 @@ var cursor = Table{
 		},
 		TimeoutKey: "timeout", TimeoutUnit: time.Second,
 		HandlerKeys:     []string{"type", "command", "prompt", "model", "matcher", "timeout", "failClosed", "loop_limit"},
-		HandlerTypes:    cursorTypes[:],
+		HandlerTypes:    cursorTypes,
 		Shell:           "sh",
 		Version:         1,
 		ProjectApproval: "Trust this workspace in Cursor.",
@@ -54,36 +54,36 @@ var cursor = Table{
 	},
 
 	Events: []Event{
-		{Name: event.OnPreToolUse, Native: "preToolUse", Imported: true, Matches: byTool, Types: cursorTypes[:], Can: blocks | Rewrite,
+		{Name: event.OnPreToolUse, Native: "preToolUse", Imported: true, Matches: byTool, Types: cursorTypes, Can: blocks | Rewrite,
 			Output: []string{"permissionDecision", "permissionDecisionReason", "updatedInput"}, Fields: cursorCall + "agent_message?"},
-		{Name: event.OnPostToolUse, Native: "postToolUse", Imported: true, Matches: byTool, Types: cursorTypes[:], Can: Context,
+		{Name: event.OnPostToolUse, Native: "postToolUse", Imported: true, Matches: byTool, Types: cursorTypes, Can: Context,
 			Fields: cursorCall + "tool_output duration"},
-		{Name: event.OnPostToolUseFailure, Native: "postToolUseFailure", Matches: byTool, Types: cursorTypes[:],
+		{Name: event.OnPostToolUseFailure, Native: "postToolUseFailure", Matches: byTool, Types: cursorTypes,
 			Fields: cursorCall + "error_message failure_type is_interrupt duration"},
-		{Name: event.OnUserPromptSubmit, Native: "beforeSubmitPrompt", Imported: true, Types: cursorTypes[:], Can: blocks, Fields: "prompt attachments"},
-		{Name: event.OnStop, Native: "stop", Imported: true, Types: cursorTypes[:], Can: blocksByReply, Fields: "status loop_count"},
-		{Name: event.OnSubagentStart, Native: "subagentStart", Matches: "subagent_type", Types: cursorTypes[:], Can: blocks,
+		{Name: event.OnUserPromptSubmit, Native: "beforeSubmitPrompt", Imported: true, Types: cursorTypes, Can: blocks, Fields: "prompt attachments"},
+		{Name: event.OnStop, Native: "stop", Imported: true, Types: cursorTypes, Can: blocksByReply, Fields: "status loop_count"},
+		{Name: event.OnSubagentStart, Native: "subagentStart", Matches: "subagent_type", Types: cursorTypes, Can: blocks,
 			Fields: "subagent_id subagent_type task"},
-		{Name: event.OnSubagentStop, Native: "subagentStop", Imported: true, Matches: "subagent_type", Types: cursorTypes[:], Can: blocksByReply,
+		{Name: event.OnSubagentStop, Native: "subagentStop", Imported: true, Matches: "subagent_type", Types: cursorTypes, Can: blocksByReply,
 			Fields: "subagent_type status summary modified_files loop_count"},
-		{Name: event.OnSessionStart, Native: "sessionStart", Imported: true, Types: cursorTypes[:], Can: Context,
+		{Name: event.OnSessionStart, Native: "sessionStart", Imported: true, Types: cursorTypes, Can: Context,
 			Fields: "session_id is_background_agent composer_mode"},
-		{Name: event.OnSessionEnd, Native: "sessionEnd", Imported: true, Types: cursorTypes[:], Fields: "session_id reason duration_ms"},
-		{Name: event.OnPreCompact, Native: "preCompact", Imported: true, Types: cursorTypes[:], Can: Notice, Fields: "trigger"},
+		{Name: event.OnSessionEnd, Native: "sessionEnd", Imported: true, Types: cursorTypes, Fields: "session_id reason duration_ms"},
+		{Name: event.OnPreCompact, Native: "preCompact", Imported: true, Types: cursorTypes, Can: Notice, Fields: "trigger"},
 
-		{Name: event.OnPreToolUse, Native: "beforeShellExecution", Matches: "command", Types: cursorTypes[:], Can: blocks | Ask,
+		{Name: event.OnPreToolUse, Native: "beforeShellExecution", Matches: "command", Types: cursorTypes, Can: blocks | Ask,
 			Fields: "command cwd sandbox"},
-		{Name: event.OnPreToolUse, Native: "beforeMCPExecution", Types: cursorTypes[:], Can: blocks | Ask,
+		{Name: event.OnPreToolUse, Native: "beforeMCPExecution", Types: cursorTypes, Can: blocks | Ask,
 			Fields: "tool_name tool_input mcp_server_name url? command?"},
-		{Name: event.OnPreToolUse, Native: "beforeReadFile", Types: cursorTypes[:], Can: blocks, Fields: "file_path content attachments"},
-		{Name: "afterFileEdit", Types: cursorTypes[:], Fields: "file_path edits"},
-		{Name: "afterShellExecution", Matches: "command", Types: cursorTypes[:], Fields: "command output duration"},
-		{Name: "afterMCPExecution", Types: cursorTypes[:], Fields: "tool_name tool_input result_json duration"},
-		{Name: "afterAgentResponse", Types: cursorTypes[:], Fields: "text"},
-		{Name: "afterAgentThought", Types: cursorTypes[:], Fields: "text"},
-		{Name: "beforeTabFileRead", Types: cursorTypes[:], Can: blocks, Fields: "file_path content"},
-		{Name: "afterTabFileEdit", Types: cursorTypes[:], Fields: "file_path edits"},
-		{Name: "workspaceOpen", Types: cursorTypes[:]},
+		{Name: event.OnPreToolUse, Native: "beforeReadFile", Types: cursorTypes, Can: blocks, Fields: "file_path content attachments"},
+		{Name: "afterFileEdit", Types: cursorTypes, Fields: "file_path edits"},
+		{Name: "afterShellExecution", Matches: "command", Types: cursorTypes, Fields: "command output duration"},
+		{Name: "afterMCPExecution", Types: cursorTypes, Fields: "tool_name tool_input result_json duration"},
+		{Name: "afterAgentResponse", Types: cursorTypes, Fields: "text"},
+		{Name: "afterAgentThought", Types: cursorTypes, Fields: "text"},
+		{Name: "beforeTabFileRead", Types: cursorTypes, Can: blocks, Fields: "file_path content"},
+		{Name: "afterTabFileEdit", Types: cursorTypes, Fields: "file_path edits"},
+		{Name: "workspaceOpen", Types: cursorTypes},
 	},
 
 	Tools: []Tool{

@@ -12,7 +12,7 @@ const (
 )
 
 var (
-	geminiFolder = [...]Rename{{"dir_path", "path"}}
+	geminiFolder = []Rename{{"dir_path", "path"}}
 	geminiExact  = Dialect{All: []string{"", "*"}, Exact: true}
 )
 
@@ -44,7 +44,7 @@ var gemini = Table{
 		TimeoutKey: "timeout", TimeoutUnit: time.Millisecond,
 		GroupKeys:       []string{"matcher", "hooks", "sequential"},
 		HandlerKeys:     []string{"type", "command", "timeout", "name", "description", "env"},
-		HandlerTypes:    commandOnly[:],
+		HandlerTypes:    commandOnly,
 		Shell:           "bash",
 		ProjectApproval: "Trust this folder in Gemini CLI, and start it here: from a subfolder it does not load the project's hooks.",
 	},
@@ -56,24 +56,24 @@ var gemini = Table{
 	},
 
 	Events: []Event{
-		{Name: event.OnPreToolUse, Native: "BeforeTool", Matches: byTool, Types: commandOnly[:], Can: blocks | Rewrite | Halt,
+		{Name: event.OnPreToolUse, Native: "BeforeTool", Matches: byTool, Types: commandOnly, Can: blocks | Rewrite | Halt,
 			Output: []string{"tool_input"}, Fields: geminiCall},
-		{Name: event.OnPostToolUse, Native: "AfterTool", Matches: byTool, Types: commandOnly[:], Can: geminiAfterTool,
-			Output: claudeContext[:], Fields: geminiCall + "tool_response"},
-		{Name: event.OnPostToolUseFailure, Native: "AfterTool", Matches: byTool, Types: commandOnly[:], Can: geminiAfterTool,
-			Output: claudeContext[:], Fields: geminiCall + "tool_response"},
-		{Name: event.OnUserPromptSubmit, Native: "BeforeAgent", Types: commandOnly[:], Can: blocks | Context | Halt,
-			Output: claudeContext[:], Fields: "prompt"},
-		{Name: event.OnStop, Native: "AfterAgent", Types: commandOnly[:], Can: blocks | Halt, Fields: "prompt prompt_response stop_hook_active"},
+		{Name: event.OnPostToolUse, Native: "AfterTool", Matches: byTool, Types: commandOnly, Can: geminiAfterTool,
+			Output: claudeContext, Fields: geminiCall + "tool_response"},
+		{Name: event.OnPostToolUseFailure, Native: "AfterTool", Matches: byTool, Types: commandOnly, Can: geminiAfterTool,
+			Output: claudeContext, Fields: geminiCall + "tool_response"},
+		{Name: event.OnUserPromptSubmit, Native: "BeforeAgent", Types: commandOnly, Can: blocks | Context | Halt,
+			Output: claudeContext, Fields: "prompt"},
+		{Name: event.OnStop, Native: "AfterAgent", Types: commandOnly, Can: blocks | Halt, Fields: "prompt prompt_response stop_hook_active"},
 		{Name: event.OnSessionStart, Matches: "source", Values: []string{"startup", "resume", "clear"}, Dialect: &geminiExact,
-			Types: commandOnly[:], Can: Context, Output: claudeContext[:], Fields: "source"},
-		{Name: event.OnSessionEnd, Matches: "reason", Dialect: &geminiExact, Types: commandOnly[:], Fields: "reason"},
-		{Name: event.OnPreCompact, Native: "PreCompress", Matches: "trigger", Values: claudeCompacted[:], Dialect: &geminiExact,
-			Types: commandOnly[:], EveryRequest: true, Fields: "trigger"},
-		{Name: event.OnNotification, Types: commandOnly[:], Fields: "notification_type message details"},
-		{Name: "BeforeModel", Types: commandOnly[:], Can: blocks | Halt, EveryRequest: true, Fields: "llm_request"},
-		{Name: "BeforeToolSelection", Types: commandOnly[:], EveryRequest: true, Fields: "llm_request"},
-		{Name: "AfterModel", Types: commandOnly[:], Can: blocks | Halt, EveryRequest: true, Fields: "llm_request llm_response"},
+			Types: commandOnly, Can: Context, Output: claudeContext, Fields: "source"},
+		{Name: event.OnSessionEnd, Matches: "reason", Dialect: &geminiExact, Types: commandOnly, Fields: "reason"},
+		{Name: event.OnPreCompact, Native: "PreCompress", Matches: "trigger", Values: claudeCompacted, Dialect: &geminiExact,
+			Types: commandOnly, EveryRequest: true, Fields: "trigger"},
+		{Name: event.OnNotification, Types: commandOnly, Fields: "notification_type message details"},
+		{Name: "BeforeModel", Types: commandOnly, Can: blocks | Halt, EveryRequest: true, Fields: "llm_request"},
+		{Name: "BeforeToolSelection", Types: commandOnly, EveryRequest: true, Fields: "llm_request"},
+		{Name: "AfterModel", Types: commandOnly, Can: blocks | Halt, EveryRequest: true, Fields: "llm_request llm_response"},
 	},
 
 	Tools: []Tool{
@@ -83,8 +83,8 @@ var gemini = Table{
 		{Name: "write_file", As: "Write", Kind: event.WriteTool},
 		{Name: "replace", As: "Edit", Kind: event.EditTool, Args: []Rename{{"allow_multiple", "replace_all"}}, Keep: []string{"instruction"}},
 		{Name: "grep_search", As: "Grep", Kind: event.SearchTool, Args: []Rename{{"dir_path", "path"}, {"include_pattern", "glob"}}},
-		{Name: "glob", As: "Glob", Kind: event.SearchTool, Args: geminiFolder[:]},
-		{Name: "list_directory", Kind: event.SearchTool, Args: geminiFolder[:]},
+		{Name: "glob", As: "Glob", Kind: event.SearchTool, Args: geminiFolder},
+		{Name: "list_directory", Kind: event.SearchTool, Args: geminiFolder},
 		{Name: "web_fetch", As: "WebFetch", Kind: event.FetchTool, Form: URLInPrompt},
 		{Name: "google_web_search", As: "WebSearch", Kind: event.FetchTool},
 		{Name: "invoke_agent", As: "Agent", Kind: event.AgentTool, Args: []Rename{{"agent_name", "subagent_type"}}},
