@@ -13,6 +13,7 @@ import (
 	"github.com/hookwright-dev/hookwright/e2e/rig"
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/host/matcher"
 )
 
 // reply is something that a hook may leave behind. WORD stands for a word that is this reply's own, and
@@ -278,5 +279,44 @@ func checkFields(t *testing.T, table *host.Table, facts *host.Event, payload str
 		if sent[field] == nil {
 			t.Errorf("%s: %s is not always sent", facts.Key(), field)
 		}
+	}
+}
+
+// TestTablesKnowTheMatcherDialects compares the calls that each matcher fires for with the table's prediction.
+func TestTablesKnowTheMatcherDialects(t *testing.T) {
+	t.Parallel()
+	patterns := []string{
+		"*", "**", "Bash", "bash", "Bas", "as.", "^Bash$", "^bash$", "Edit|Bash", "Edit, Bash", "bash|a-b", "Bash|a-b", "Bash(touch*)",
+		"Write", "Edit", "file", "(?!Bash).*", "(?i)bash", "mcp__notes", "mcp__notes__.*", "mcp_notes_.*", "notes-.*",
+	}
+	for _, id := range rig.Hosts() {
+		t.Run(string(id), func(t *testing.T) {
+			t.Parallel()
+			r := rig.New(t, id)
+			r.ServeNotes("notes")
+			r.InitRepo()
+			table := r.Table()
+			facts := table.Event(event.OnPreToolUse)
+			var hooks []rig.Hook
+			for i, pattern := range patterns {
+				hooks = append(hooks, rig.Hook{Key: facts.Key(), Matcher: pattern, Command: fmt.Sprintf("cat >>~/fired%d", i)})
+			}
+			r.Register(hooks...)
+			r.Run(rig.Shell("touch by-shell"), rig.Write("by-write", "a\n"), rig.MCP("notes", "add-note", rig.Args{"text": "by-mcp"}))
+
+			for i, pattern := range patterns {
+				m := matcher.Compile(table, facts, pattern)
+				selects := func(kind event.ToolKind) bool {
+					return m.Selects(&table.Tools[slices.IndexFunc(table.Tools, func(tool host.Tool) bool { return tool.Covers(kind) })])
+				}
+				for call, want := range map[string]bool{
+					"by-shell": selects(event.ShellTool), "by-write": selects(event.WriteTool), "by-mcp": m.Matches(table.Dialect.MCP.Of("notes", "add-note")),
+				} {
+					if got := strings.Contains(r.Content(fmt.Sprint("~/fired", i)), call); got != want {
+						t.Errorf("%s fires for the call %s: client %t, table %t", pattern, call, got, want)
+					}
+				}
+			}
+		})
 	}
 }

@@ -19,11 +19,18 @@ const (
 
 var (
 	copilotTypes = []string{"command", "http"}
+	copilotAll   = []string{"*", "**"}
 	copilotPath  = []Rename{{"path", "file_path"}}
 	copilotPaths = []Rename{{"paths", "path"}}
 	copilotShell = []string{"description", "shellId", "mode", "detach", "initial_wait"}
 	// copilotNative applies under the camelCase keys, which know neither * nor Claude Code's tool names.
 	copilotNative = Dialect{Syntax: JavaScript, Anchored: true, MCP: MCPName{Joint: "-"}}
+	// A permission request joins an MCP tool's name with a slash.
+	copilotAsking = Dialect{
+		All: copilotAll, ListMarks: "_|", Separators: "|", Syntax: JavaScript, Anchored: true, Aliases: true, SendsAliases: true,
+		MCP: MCPName{Joint: "/"},
+	}
+	copilotNativeAsking = Dialect{Syntax: JavaScript, Anchored: true, MCP: MCPName{Joint: "/"}}
 )
 
 // copilot was observed on Linux in January 2027. Each event has two keys, whose spelling selects the
@@ -38,7 +45,10 @@ var copilot = Table{
 	Timeout: 30 * time.Second,
 	codec:   copilotCodec{},
 	Fields:  "hook_event_name session_id timestamp cwd agent_id? agent_type? parent_agent_id?",
-	Dialect: Dialect{All: []string{"*", "**"}, Syntax: JavaScript, Anchored: true, Aliases: true, SendsAliases: true, MCP: MCPName{Joint: "-"}},
+	Dialect: Dialect{
+		All: copilotAll, ListMarks: "_|", Separators: "|", Syntax: JavaScript, Anchored: true, Aliases: true, SendsAliases: true,
+		MCP: MCPName{Joint: "-"},
+	},
 	BlindSpots: []string{
 		"A hook's message for the person is not shown, and a hook cannot end the turn.",
 		"Tool events carry no call id, so two equal calls in quick succession count as one for side effects.",
@@ -84,7 +94,8 @@ var copilot = Table{
 		{Name: event.OnPreToolUse, Imported: true, Matches: byTool, Types: copilotTypes, Can: copilotPreTool,
 			Output: []string{"permissionDecision", "permissionDecisionReason", "updatedInput", contextKey},
 			Fields: "tool_name tool_input"},
-		{Name: event.OnPermissionRequest, Imported: true, Matches: byTool, Types: copilotTypes, Can: copilotPermission, Fields: copilotRequest},
+		{Name: event.OnPermissionRequest, Imported: true, Matches: byTool, Dialect: &copilotAsking, Types: copilotTypes,
+			Can: copilotPermission, WritesAreEdits: true, Fields: copilotRequest},
 		{Name: event.OnPostToolUse, Imported: true, Matches: byTool, Types: copilotTypes, Can: copilotPostTool,
 			Fields: "tool_name tool_input tool_result"},
 		{Name: event.OnPostToolUseFailure, Imported: true, Types: copilotTypes, Can: Context, Fields: "tool_name tool_input error"},
@@ -102,8 +113,8 @@ var copilot = Table{
 
 		{Name: event.OnPreToolUse, Native: "preToolUse", Matches: byTool, Dialect: &copilotNative, Types: copilotTypes,
 			Can: copilotPreTool, Fields: copilotCamel + "toolName toolArgs"},
-		{Name: event.OnPermissionRequest, Native: "permissionRequest", Matches: byTool, Dialect: &copilotNative, Types: copilotTypes,
-			Can: copilotPermission, Fields: copilotRequest},
+		{Name: event.OnPermissionRequest, Native: "permissionRequest", Matches: byTool, Dialect: &copilotNativeAsking, Types: copilotTypes,
+			Can: copilotPermission, WritesAreEdits: true, Fields: copilotRequest},
 		{Name: event.OnPostToolUse, Native: "postToolUse", Matches: byTool, Dialect: &copilotNative, Types: copilotTypes,
 			Can: copilotPostTool, Fields: copilotCamel + "toolName toolArgs toolResult"},
 		{Name: event.OnPostToolUseFailure, Native: "postToolUseFailure", Types: copilotTypes, Can: Context,

@@ -54,11 +54,27 @@ func (copilotCodec) decode(t *Table, payload []byte, key string, getenv func(str
 	if call == nil {
 		return e, nil
 	}
-	*call, err = t.Call(f.text("tool_name"), f["tool_input"], base.Cwd, getenv)
+	tool, args := f.text("tool_name"), f["tool_input"]
+	if base.Name == event.OnPermissionRequest && tool == "edit" {
+		tool, args = copilotChange(f.child("tool_input"))
+	}
+	*call, err = t.Call(tool, args, base.Cwd, getenv)
 	if after, ok := e.(*event.PostToolUse); ok {
 		after.ToolResponse = resultOf(call, f.child("tool_result").text("text_result_for_llm", "textResultForLlm"))
 	}
 	return e, err
+}
+
+// copilotChange recovers the call from a permission request, which shows any change to a file as a diff.
+func copilotChange(request object) (tool string, args json.RawMessage) {
+	head, hunks, _ := strings.Cut(request.text("diff"), "\n@@")
+	c := change{path: request.text("file_path", "path"), whole: strings.Contains(head, "\ncreate file mode")}
+	_, hunks, _ = strings.Cut(hunks, "\n")
+	for line := range strings.Lines(hunks) {
+		c.take(strings.TrimRight(line, "\r\n"))
+	}
+	tool, fields := c.asCall()
+	return tool, raw(fields)
 }
 
 // copilotKeyOf names the event by its fields, for a hook under a camelCase key that was given no --event.

@@ -144,6 +144,7 @@ func TestCallsTakeClaudesSpelling(t *testing.T) {
 	for name, want := range map[string]string{
 		"copilot/native-preToolUse-create":                 write,
 		"copilot/pascal-PreToolUse-Write":                  write,
+		"copilot/native-permissionRequest-edit":            write,
 		"gemini/BeforeTool-write_file":                     write,
 		"cursor/preToolUse-Write":                          write,
 		"copilot/native-preToolUse-view":                   read,

@@ -22,7 +22,8 @@ type Dialect struct {
 	Exact bool
 	// Aliases is set if a matcher is tried on a tool's aliases too.
 	Aliases bool
-	// SendsAliases is set if the payload, too, names a tool by its first alias.
+	// SendsAliases is set if the payload names a tool by its first alias. A regular expression is then
+	// tried on that name alone.
 	SendsAliases bool
 	MCP          MCPName
 }
@@ -84,8 +85,11 @@ func (t *Table) DialectOf(e *Event) *Dialect {
 	return &t.Dialect
 }
 
-// Names returns the names that a matcher is tried on for the tool.
-func (d *Dialect) Names(tool *Tool) []string {
+// Names returns the names that a matcher, which is a list or not, is tried on for the tool.
+func (d *Dialect) Names(tool *Tool, list bool) []string {
+	if d.SendsAliases && !list && len(tool.Aliases) > 0 {
+		return tool.Aliases[:1]
+	}
 	if d.Aliases {
 		return append([]string{tool.Name}, tool.Aliases...)
 	}
@@ -106,22 +110,28 @@ func (t *Table) Matcher(name event.Name, kinds []event.ToolKind, names []string)
 	if !facts.MatchesTools() || len(kinds)+len(names) == 0 || slices.Contains(names, "*") {
 		return "", true
 	}
+	if facts.WritesAreEdits && (slices.Contains(kinds, event.WriteTool) || slices.Contains(names, "Write")) {
+		kinds = append(slices.Clone(kinds), event.EditTool)
+	}
 	d := t.DialectOf(facts)
-	var globs []string
+	var listed, tried, others []string
 	for i := range t.Tools {
 		if tool := &t.Tools[i]; slices.ContainsFunc(kinds, tool.Covers) || slices.ContainsFunc(names, tool.answersTo) {
-			globs = append(globs, tool.Name)
+			listed, tried = append(listed, tool.Name), append(tried, d.Names(tool, false)[0])
 		}
 	}
 	if slices.Contains(kinds, event.MCPTool) {
-		globs = append(globs, d.MCP.Of("*", "*"))
+		others = append(others, d.MCP.Of("*", "*"))
 	}
 	for _, name := range names {
-		if glob := d.globFor(name); glob != "" && !slices.Contains(globs, glob) {
-			globs = append(globs, glob)
+		if glob := d.globFor(name); glob != "" && !slices.Contains(others, glob) {
+			others = append(others, glob)
 		}
 	}
-	return d.spell(globs), len(globs) > 0
+	if list := strings.Join(slices.Concat(listed, others), "|"); list == "" || d.IsList(list) {
+		return list, list != ""
+	}
+	return d.pattern(slices.Concat(slices.Compact(tried), others)), true
 }
 
 func (t *Tool) answersTo(glob string) bool {
@@ -145,14 +155,7 @@ func (d *Dialect) globFor(name string) string {
 	return name
 }
 
-func (d *Dialect) spell(globs []string) string {
-	if len(globs) == 0 {
-		return ""
-	}
-	list := strings.Join(globs, "|")
-	if d.IsList(list) {
-		return list
-	}
+func (d *Dialect) pattern(globs []string) string {
 	patterns := make([]string, len(globs))
 	for i, glob := range globs {
 		patterns[i] = asRegexp(glob)

@@ -28,6 +28,9 @@ func TestMatcher(t *testing.T) {
 			`^(mcp__my-db__run\.sql)$`, `my-db-run\.sql`, "mcp__my_db__run_sql", `^(mcp_my-db_run\.sql)$`, `^(MCP:run\.sql)$`,
 		}},
 		{[]event.ToolKind{event.MCPTool}, nil, [...]string{"^(mcp__.*__.*)$", ".*-.*", "^(mcp__.*__.*)$", "^(mcp_.*_.*)$", "^(MCP:.*)$"}},
+		{guarded[:1], []string{"mcp__db"}, [...]string{
+			"^(Bash|PowerShell|Monitor|mcp__db__.*)$", "Bash|powershell|db-.*", "^(Bash|mcp__db__.*)$", "^(run_shell_command|mcp_db_.*)$", "^(Shell|MCP:.*)$",
+		}},
 		{guarded, []string{"*"}, [5]string{}},
 	} {
 		for i, table := range host.All() {

@@ -77,6 +77,8 @@ type Event struct {
 	Dialect *Dialect
 	// Imported is set if the host also runs this event's hooks from the files that it borrows; see [Loading.Borrows].
 	Imported bool
+	// WritesAreEdits is set if the matcher sees every change to a file as an edit.
+	WritesAreEdits bool
 	// EveryRequest is set if the event fires for each request to the model, whatever its name suggests.
 	EveryRequest bool
 }

@@ -134,7 +134,7 @@ func (m *Matcher) Selects(tool *host.Tool) bool {
 }
 
 // NamesOf lists the names that the host tests the matcher on for a tool.
-func (m *Matcher) NamesOf(tool *host.Tool) []string { return m.dialect.Names(tool) }
+func (m *Matcher) NamesOf(tool *host.Tool) []string { return m.dialect.Names(tool, m.Names != nil) }
 
 // Tools returns the host's built-in tools that the matcher selects.
 func (m *Matcher) Tools() []*host.Tool {

@@ -35,7 +35,7 @@ func (m *maker) spellCall() {
 	m.call, _ = host.Claude().Call(claudeName, m.Input, m.Cwd, func(string) string { return "" })
 	m.name, m.args = m.Tool, m.Input
 	if m.call.Kind == event.MCPTool {
-		m.name = m.table.Dialect.MCP.Of(m.call.MCPServer.Name, m.mcpTool())
+		m.name = m.table.DialectOf(m.facts).MCP.Of(m.call.MCPServer.Name, m.mcpTool())
 	}
 	if tool == nil {
 		return

@@ -63,7 +63,7 @@ func alternatives(matcher string) []string {
 func covers(t *host.Table, d *host.Dialect, matcher, alternative string) bool {
 	names := []string{alternative}
 	if tool := t.Tool(alternative); tool != nil {
-		names = d.Names(tool)
+		names = d.Names(tool, d.IsList(matcher))
 	}
 	return matcher == "" || slices.Contains(d.All, matcher) || slices.ContainsFunc(alternatives(matcher), func(have string) bool {
 		prefix, open := strings.CutSuffix(have, ".*")
