@@ -47,6 +47,28 @@ func (w *workspace) prepare(ctx context.Context, h *settings.Hook, getenv func(s
 	return w.furnish(w.project(h))
 }
 
+// commitSamples puts the copy on a branch of its own with the samples committed, so that a hook which guards
+// the main branch or untracked files has no cause to object. It runs as a job, since a repository's
+// settings can make Git start programs.
+func (p *prober) commitSamples(ctx context.Context, hooks []*settings.Hook) error {
+	const script = `git() { command git -c core.hooksPath=/dev/null -c core.fsmonitor= -c commit.gpgSign=false -c gc.auto=0 \
+		-c user.name=probe -c user.email=probe@example.com "$@"; }
+	[ -d .git ] || { git init && git add -A && git commit -m Copy; }
+	export GIT_DIR=.git GIT_WORK_TREE=.
+	git checkout -B probe && git add -f -- "$@" && git commit -m Samples -- "$@"`
+	argv := []string{"sh", "-c", script, "sh"}
+	for _, h := range hooks {
+		for _, file := range sampleFiles() {
+			if path := filepath.Join(p.workspace.project(h), file.name); !slices.Contains(argv, path) {
+				argv = append(argv, path)
+			}
+		}
+	}
+	// Without Git it fails, and the hooks run in a plain folder.
+	_, err := p.box.Run(ctx, sandbox.Job{Argv: argv, Env: p.baseEnv(), Dir: p.workspace.copy, Timeout: time.Minute})
+	return err
+}
+
 // job returns the run that the host would start for a trial, with the agent in the project's root or in a subfolder.
 func (p *prober) job(h *settings.Hook, t trial, moved bool) sandbox.Job {
 	w, table := p.workspace, h.File.Host

@@ -200,6 +200,9 @@ func each(ctx context.Context, root string, hooks []*settings.Hook, o Options, v
 		hooks = rest
 		p := &prober{Options: o}
 		err := p.open(ctx, source, together)
+		if err == nil {
+			err = p.commitSamples(ctx, together)
+		}
 		for i := 0; i < len(together) && err == nil; i++ {
 			err = errors.Join(visit(p, together[i]), bar.Add(1))
 		}

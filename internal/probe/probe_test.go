@@ -60,6 +60,7 @@ func TestProblems(t *testing.T) {
 		"async cannot deny":      {claude, pre, "Read", `exit 2`, `,"async":true`, ""},
 		"feedback is no deny":    {claude, "PostToolUse", "Edit", `exit 2`, "", ""},
 		"a whole tool refused":   {claude, pre, "mcp__db__.*", `exit 2`, "", ""},
+		"a guard that asks Git":  {claude, pre, "Write", `[ -z "$(git status --porcelain || echo no)" ] || exit 2`, "", ""},
 		"a crash":                {claude, pre, "Read", `exit 1`, "", "fails"},
 		"a crash, failing shut":  {claude, pre, "Read", `exit 1`, `,"onFailure":"block"`, "wrong-deny"},
 		"a discarded reply":      {claude, pre, "Read", `echo '{"decision":"deny"}'`, "", "fails"},
@@ -99,7 +100,7 @@ func TestHooksGetACopyAndNoSecrets(t *testing.T) {
 	env.Write("~/private", "text")
 	env.Write("node_modules/lib/index.js", "shared ")
 	register(env, ".claude/settings.json", "SessionStart", "startup",
-		`cd "$CLAUDE_PROJECT_DIR"; touch made '`+env.Project+`/named' ~/made; cat node_modules/lib/index.js; git log --format=%s; echo $API_KEY; cat ~/private; true`, "")
+		`cd "$CLAUDE_PROJECT_DIR"; touch made '`+env.Project+`/named' ~/made; cat node_modules/lib/index.js; git log --format=%s main; echo $API_KEY; cat ~/private; true`, "")
 	env.InitRepo()
 	if got := probeOne(t, env, options(t, env)).Answers[0].Stdout; got != "shared First" {
 		t.Errorf("the hook printed %q", got)

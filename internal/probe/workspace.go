@@ -106,6 +106,8 @@ func (w *workspace) copyEntry(path, to string, entry fs.DirEntry, top bool) erro
 	switch {
 	case path == w.dir:
 		return fs.SkipDir
+	case entry.Name() == ".git" && !entry.IsDir():
+		return nil // It would lead Git back to the real repository.
 	case entry.IsDir() && !top && dependencies(entry.Name()):
 		w.shared = append(w.shared, path)
 		return skipUnless(os.Symlink(path, to))

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookwright-dev/hookwright/internal/bar"
+)
+
+func init() { register(newBarCommand) }
+
+func newBarCommand() *cobra.Command {
+	var search searchFlags
+	options := bar.Options{Env: os.Getenv}
+	cmd := &cobra.Command{
+		Use:   "bar [PATH]",
+		Short: "Judge the hooks that run on every tool call",
+		Long: `Show how far each hook on PreToolUse, PostToolUse, PostToolUseFailure and PermissionRequest reaches, and fail
+those that are not justified. It runs nothing. The terms:
+
+  must-1          the outcome is costly-mistake, irrecoverable-loss or security
+  must-2          each earlier placement is ruled out: permission, git_hook, ci, server
+  must-4          a plugin's matcher reduces to known tool names
+  must-5          no rarer event will do
+  must-not-1      nothing short of must-1 sits on Bash, Read, Write or Edit
+  must-not-2      faster feedback is not the reason
+  customer-value  a plugin's hook, and a policy rule, says what it does for people
+
+A justification goes in .hooks-eval.yaml, or as per_call: beside a policy rule:
+
+  per_call:
+    - hook: no_dropdb.py
+      outcome: irrecoverable-loss
+      permission: A deny entry misses the command behind sh -c or a full path.
+      git_hook: The command never reaches a commit.
+      ci: It runs on the developer's computer.
+      server: The local database has no gate of its own.
+      rarer_event: After the call the data is gone.
+
+Exit status: 0 if the bar is met, 1 if it is not, 2 if it could not be judged.`,
+		Example: `  hookwright bar
+  hookwright bar --propose new-hook.json
+  hookwright bar --ratchet --format json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			root, found, err := search.find(args)
+			if err != nil {
+				return err
+			}
+			report, err := bar.Run(root, found, options)
+			if err != nil {
+				return err
+			}
+			return search.finish(cmd.OutOrStdout(), report)
+		},
+	}
+	search.add(cmd)
+	cmd.Flags().StringVar(&options.Propose, "propose", "", "price the new hooks or rules in this settings or policy `file`")
+	cmd.Flags().BoolVar(&options.Ratchet, "ratchet", false, "fail only on registrations that .hookwright-ratchet does not list")
+	cmd.MarkFlagsMutuallyExclusive("propose", "ratchet")
+	return cmd
+}

@@ -1,0 +1,3 @@
+package bar
+
+func redact(s string) string { return s }
