@@ -16,16 +16,13 @@ type Options struct {
 	// BeforeTool, AfterTool and MemoryMB are the upper bounds of "good".
 	BeforeTool, AfterTool time.Duration
 	MemoryMB              float64
-	// RequireDocumentation and RequireErrorHandling are on by default. Off, their aspects' findings are dropped.
-	RequireDocumentation, RequireErrorHandling bool
-	RequireTimeout                             bool
-	Custom                                     []*Rule
+	RequireTimeout        bool
+	Custom                []*Rule
 }
 
 // DefaultOptions returns the rubric's own thresholds.
 func DefaultOptions() Options {
-	return Options{BeforeTool: 100 * time.Millisecond, AfterTool: 200 * time.Millisecond, MemoryMB: 50,
-		RequireDocumentation: true, RequireErrorHandling: true}
+	return Options{BeforeTool: 100 * time.Millisecond, AfterTool: 200 * time.Millisecond, MemoryMB: 50}
 }
 
 // Pattern is a user's own rule over the text of hooks' commands and scripts.

@@ -1,0 +1,159 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/files"
+	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/probe"
+	"github.com/hookwright-dev/hookwright/internal/settings"
+	"github.com/hookwright-dev/hookwright/internal/text"
+	"github.com/hookwright-dev/hookwright/internal/ui"
+	"github.com/hookwright-dev/hookwright/internal/vet"
+	"github.com/hookwright-dev/hookwright/internal/vet/report"
+	"github.com/hookwright-dev/hookwright/internal/vet/rules"
+)
+
+func init() { register(newVetCommand) }
+
+type vetFlags struct {
+	vet.Options
+	format, output, severity, failOn string
+	hosts                            []string
+	fix, diff, measure, unsandboxed  bool
+}
+
+func newVetCommand() *cobra.Command {
+	var f vetFlags
+	cmd := &cobra.Command{
+		Use:   "vet [PATH...]",
+		Short: "Find the hooks that silently do not work, and score them",
+		Long: `Vet finds the hooks of every project and plugin in a folder, checks each against what its host
+really does, and scores it. It runs nothing that it reads, unless you pass --measure.
+
+It exits 0 if the gates pass or there is nothing to score, 1 if a gate fails, and 2 if it could not run.`,
+		Example: `  hookwright vet
+  hookwright vet --scope all --format detailed
+  hookwright vet --diff
+  hookwright vet plugins/ --format html --output report.html
+  hookwright vet --baseline vet-baseline.json --fail-on high --format github`,
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.Scope, "scope", "", "plugin, project, user or all (default: projects and plugins)")
+	flags.StringSliceVar(&f.hosts, "host", nil, "vet only what these hosts would read (default: all)")
+	flags.StringVar(&f.format, "format", "text", strings.Join(report.Formats(), ", "))
+	flags.StringVarP(&f.output, "output", "o", "", "write the report to this `file`")
+	flags.StringVar(&f.severity, "severity", "low", "list only findings of at least this `severity`; the others still count")
+	flags.StringVar(&f.failOn, "fail-on", "", "fail on any finding of at least this `severity`, or never, in place of the gates")
+	flags.StringVar(&f.Baseline, "baseline", "", "do not count the findings in this earlier JSON `report`")
+	flags.StringVar(&f.Config, "config", "", "use this `file` in place of .hooks-eval.yaml")
+	flags.BoolVar(&f.Sensitivity, "sensitivity", false, "show how the hooks' ranking depends on the rubric's weights")
+	flags.BoolVar(&f.fix, "fix", false, "repair what is mechanical, then report the rest")
+	flags.BoolVar(&f.diff, "diff", false, "show what --fix would change, and change nothing")
+	flags.BoolVar(&f.measure, "measure", false, "run the hooks in a sandbox, and score their real time and memory")
+	flags.BoolVar(&f.unsandboxed, "unsandboxed", false, "let --measure run hooks where no sandbox can be enforced")
+	return cmd
+}
+
+func (f *vetFlags) parse(args []string) error {
+	if f.Paths, f.Env = args, os.Getenv; len(args) == 0 {
+		f.Paths = []string{"."}
+	}
+	for _, id := range f.hosts {
+		t, err := host.Lookup(event.Host(id))
+		if err != nil {
+			return err
+		}
+		f.Hosts = append(f.Hosts, t)
+	}
+	if err := f.Severity.UnmarshalText([]byte(f.severity)); err != nil {
+		return fmt.Errorf("--severity: %w", err)
+	}
+	if f.failOn == "never" || f.failOn == "none" {
+		f.FailOn = vet.Never
+	} else if err := f.FailOn.UnmarshalText([]byte(f.failOn)); err != nil && f.failOn != "" {
+		return fmt.Errorf("--fail-on: %w", err)
+	}
+	return nil
+}
+
+func (f *vetFlags) run(cmd *cobra.Command, args []string) error {
+	write, err := report.Lookup(f.format)
+	if err != nil {
+		return err
+	}
+	if err := f.parse(args); err != nil {
+		return err
+	}
+	if f.fix || f.diff {
+		if err := f.repair(cmd.OutOrStdout(), cmd.ErrOrStderr()); err != nil || f.diff {
+			return err
+		}
+	}
+	if f.measure {
+		f.Measure = func(dir string, hooks []*settings.Hook) (map[*settings.Hook]rules.Cost, error) {
+			measured, err := probe.Measure(cmd.Context(), dir, hooks, probe.Options{Unsandboxed: f.unsandboxed, Progress: cmd.ErrOrStderr()})
+			costs := map[*settings.Hook]rules.Cost{}
+			for h, c := range measured {
+				costs[h] = rules.Cost{Time: c.Median, MemoryMB: float64(c.PeakBytes) / 1e6, Measured: true}
+			}
+			return costs, err
+		}
+	}
+	result, err := vet.Run(f.Options)
+	if err != nil {
+		return err
+	}
+	if f.output == "" || f.output == "-" {
+		err = write(cmd.OutOrStdout(), result)
+	} else {
+		var b bytes.Buffer
+		if err = write(&b, result); err == nil {
+			err = saveReport(f.output, b.Bytes())
+		}
+	}
+	if err == nil && !result.Passed {
+		return errFailed
+	}
+	return err
+}
+
+// saveReport replaces a file atomically, and writes straight to a device or a pipe.
+func saveReport(path string, data []byte) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(path, data, 0o644)
+	}
+	return files.Write(path, data, 0o644)
+}
+
+func (f *vetFlags) repair(out, notes io.Writer) error {
+	changes, err := vet.Fixes(f.Options)
+	if err != nil {
+		return err
+	}
+	if len(changes) == 0 {
+		fmt.Fprintln(notes, "Nothing to fix mechanically.")
+	}
+	for _, c := range changes {
+		switch {
+		case !f.diff:
+			if err := c.Apply(); err != nil {
+				return err
+			}
+			fmt.Fprintln(notes, "Fixed", text.Printable(c.Path))
+		case c.Executable:
+			fmt.Fprintln(out, "chmod +x", text.Printable(c.Path))
+		default:
+			ui.Diff(out, c.Path, c.Before, c.After)
+		}
+	}
+	return nil
+}

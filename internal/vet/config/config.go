@@ -1,0 +1,116 @@
+// Package config reads .hooks-eval.yaml, in which a project or a plugin adjusts how it is vetted.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/hookwright-dev/hookwright/internal/files"
+	"github.com/hookwright-dev/hookwright/internal/settings"
+	"github.com/hookwright-dev/hookwright/internal/vet/rules"
+	"github.com/hookwright-dev/hookwright/internal/vet/score"
+)
+
+// Name is the file's name.
+const Name = ".hooks-eval.yaml"
+
+// Config is the file's content, over the defaults.
+type Config struct {
+	// Dir is the folder that Exclude is relative to.
+	Dir     string
+	Options rules.Options
+	Limits  score.Limits
+	// Documentation and ErrorHandling are nil unless the file says whether they are required.
+	Documentation, ErrorHandling *bool
+	Exclude                      []string
+	Overrides                    []Override
+	// Sensitivity is set if the file asks for the analysis, which moves Weights by Variation.
+	Sensitivity bool
+	Weights     []rules.Category
+	Variation   float64
+}
+
+// Override changes the severity of the findings whose rule id or line matches.
+type Override struct {
+	Pattern  *regexp.Regexp
+	Severity rules.Severity
+	Reason   string
+}
+
+// Default returns what applies in a folder with no file.
+func Default(dir string) *Config {
+	return &Config{Dir: dir, Options: rules.DefaultOptions(), Limits: score.DefaultLimits(), Variation: 0.2,
+		Weights: []rules.Category{rules.Performance, rules.Compliance, rules.Reliability, rules.Maintainability}}
+}
+
+// Load reads dir's file. It returns nil if there is none.
+func Load(dir string) (*Config, error) {
+	for _, name := range []string{Name, strings.TrimSuffix(Name, "aml") + "ml"} {
+		if c, err := Read(filepath.Join(dir, name), dir); !errors.Is(err, fs.ErrNotExist) {
+			return c, err
+		}
+	}
+	return nil, nil
+}
+
+// Read reads a file whose paths are relative to dir. An error names the file, the line and the cause.
+func Read(path, dir string) (*Config, error) {
+	data, err := files.Read(path, 1<<20)
+	if err != nil {
+		return nil, err
+	}
+	var doc yaml.Node
+	if err := yaml.Unmarshal(data, &doc); err != nil {
+		if bad, ok := errors.AsType[*yaml.LoadError](err); ok {
+			return nil, fmt.Errorf("%s:%d: %s", path, max(bad.Mark.Line, 1), bad.Message)
+		}
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	r := reader{Config: Default(dir), path: path}
+	if len(doc.Content) > 0 {
+		r.section(doc.Content[0], true)
+	}
+	return r.Config, r.err
+}
+
+// Excludes reports whether a pattern matches the path or a folder above it.
+func (c *Config) Excludes(path string) bool {
+	if c.Exclude == nil || !settings.Inside(c.Dir, path) {
+		return false
+	}
+	rel := strings.TrimPrefix(filepath.ToSlash(path[len(c.Dir):]), "/")
+	return rel != "" && slices.ContainsFunc(c.Exclude, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(pattern, rel) || doublestar.MatchUnvalidated(pattern+"/**", rel)
+	})
+}
+
+// Adjust applies the compliance requirements and the overrides to a finding on this line. It returns the
+// reason for an override, and false if the finding is not wanted at all.
+func (c *Config) Adjust(f *rules.Finding, line []byte) (reason string, keep bool) {
+	required, floor := c.ErrorHandling, rules.High
+	if f.Rule.Aspect != rules.ErrorHandling {
+		required, floor = c.Documentation, rules.Medium
+	}
+	if required != nil && (f.Rule.Aspect == rules.ErrorHandling || f.Rule.Aspect == rules.Documentation) && !f.Breaks {
+		if !*required {
+			return "", false
+		}
+		f.Severity = max(f.Severity, floor)
+	}
+	for _, o := range c.Overrides {
+		if o.Pattern.MatchString(f.Rule.ID) || o.Pattern.Match(line) {
+			reason = fmt.Sprintf("%s by default: %s", f.Severity, o.Reason)
+			f.Severity, f.Breaks = o.Severity, f.Breaks && o.Severity >= rules.High
+			break
+		}
+	}
+	return reason, true
+}

@@ -1,0 +1,132 @@
+package vet
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/hookwright-dev/hookwright/internal/secret"
+	"github.com/hookwright-dev/hookwright/internal/settings"
+	"github.com/hookwright-dev/hookwright/internal/vet/rules"
+)
+
+// sourceText is a file that has findings.
+type sourceText struct {
+	lines *settings.Lines
+	// masked has the same lines and columns, without the secrets.
+	masked func() *settings.Lines
+}
+
+func (t *target) readTexts(found []*rules.Finding) {
+	data := map[string][]byte{}
+	for _, f := range t.Files {
+		data[f.Path] = f.Data
+	}
+	for _, f := range found {
+		if f.Secret != "" && !slices.Contains(t.secrets, f.Secret) {
+			t.secrets = append(t.secrets, f.Secret)
+		}
+		if t.texts[f.Path] != nil {
+			continue
+		}
+		content, ok := data[f.Path]
+		if !ok && len(f.Hooks) > 0 {
+			content = f.Hooks[0].Source(f.Path).Data
+		}
+		t.texts[f.Path] = &sourceText{settings.NewLines(content), sync.OnceValue(func() *settings.Lines {
+			return settings.NewLines(t.blank(content))
+		})}
+	}
+}
+
+// mask removes from a message the secrets that have a known shape, and those that rules have found.
+func (t *target) mask(s string) string {
+	for _, value := range t.secrets {
+		s = strings.ReplaceAll(s, value, "[redacted]")
+	}
+	return secret.Redact(s)
+}
+
+// blank is mask for a whole file. It leaves a star for each character, so that positions stay true.
+func (t *target) blank(data []byte) []byte {
+	stars := func(s string) string {
+		return strings.Map(func(r rune) rune {
+			if r == '\n' || r == '\r' {
+				return r
+			}
+			return '*'
+		}, s)
+	}
+	s := string(data)
+	var b strings.Builder
+	done := 0
+	for _, m := range secret.Find(s) {
+		b.WriteString(s[done:m.Start] + stars(s[m.Start:m.End]))
+		done = m.End
+	}
+	s = b.String() + s[done:]
+	for _, value := range t.secrets {
+		s = strings.ReplaceAll(s, value, stars(value))
+	}
+	return []byte(s)
+}
+
+// Line is a line of an excerpt, cut to fit a screen.
+type Line struct {
+	Number int
+	Text   string
+	// Column is that of the finding within Text, or 0 on the lines around it.
+	Column int
+}
+
+type span struct {
+	text []byte
+	// at is the place's offset in text.
+	at                int
+	cutLeft, cutRight bool
+}
+
+// window returns up to width bytes of a line, most of them after the place.
+func window(lines *settings.Lines, at rules.Place, width int) span {
+	line := lines.Line(at.Line)
+	offset := lines.Offset(settings.Pos{Line: at.Line, Column: max(at.Column, 1)}) - lines.Offset(settings.Pos{Line: at.Line, Column: 1})
+	offset = min(offset, len(line))
+	start := max(0, min(offset-width/4, len(line)-width))
+	end := min(len(line), start+width)
+	for start < offset && !utf8.RuneStart(line[start]) {
+		start++
+	}
+	for end > offset && end < len(line) && !utf8.RuneStart(line[end]) {
+		end--
+	}
+	return span{line[start:end], offset - start, start > 0, end < len(line)}
+}
+
+// excerpt returns the finding's line, with two on each side.
+func (s *sourceText) excerpt(at rules.Place) []Line {
+	lines := s.masked()
+	var excerpt []Line
+	for n := max(1, at.Line-2); n <= min(at.Line+2, lines.Count()); n++ {
+		place := rules.Place{Line: n}
+		if n == at.Line {
+			place = at
+		}
+		w := window(lines, place, 150)
+		line := Line{Number: n, Text: string(bytes.ToValidUTF8(w.text, []byte("?")))}
+		if n == at.Line {
+			line.Column = utf8.RuneCount(w.text[:w.at]) + 1
+		}
+		if w.cutLeft {
+			line.Text, line.Column = "…"+line.Text, line.Column+1
+		}
+		if w.cutRight {
+			line.Text += "…"
+		}
+		if line.Text != "" || n < lines.Count() {
+			excerpt = append(excerpt, line)
+		}
+	}
+	return excerpt
+}

@@ -1,0 +1,115 @@
+package report
+
+import (
+	"io"
+	"net/url"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/internal/vet"
+	"github.com/hookwright-dev/hookwright/internal/vet/rules"
+)
+
+// The parts of SARIF 2.1.0 that a report uses. A test holds them to the schema.
+type (
+	sarifLog struct {
+		Schema  string     `json:"$schema"`
+		Version string     `json:"version"`
+		Runs    []sarifRun `json:"runs"`
+	}
+	sarifRun struct {
+		Tool struct {
+			Driver struct {
+				Name  string      `json:"name"`
+				Rules []sarifRule `json:"rules"`
+			} `json:"driver"`
+		} `json:"tool"`
+		ColumnKind string        `json:"columnKind"`
+		Results    []sarifResult `json:"results"`
+		Properties struct {
+			Scores vet.Scores `json:"scores"`
+			Passed bool       `json:"passed"`
+		} `json:"properties"`
+	}
+	sarifText struct {
+		Text string `json:"text"`
+	}
+	sarifRule struct {
+		ID            string    `json:"id"`
+		Short         sarifText `json:"shortDescription"`
+		Full          sarifText `json:"fullDescription"`
+		Help          sarifText `json:"help"`
+		Configuration struct {
+			Level string `json:"level"`
+		} `json:"defaultConfiguration"`
+		Properties struct {
+			Tags             []string `json:"tags"`
+			SecuritySeverity string   `json:"security-severity,omitempty"`
+		} `json:"properties"`
+	}
+	sarifResult struct {
+		RuleID       string             `json:"ruleId"`
+		RuleIndex    int                `json:"ruleIndex"`
+		Level        string             `json:"level"`
+		Message      sarifText          `json:"message"`
+		Locations    [1]sarifLocation   `json:"locations"`
+		Fingerprints map[string]string  `json:"partialFingerprints"`
+		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
+	}
+	sarifLocation struct {
+		Physical struct {
+			Artifact struct {
+				URI string `json:"uri"`
+			} `json:"artifactLocation"`
+			Region struct {
+				Line   int `json:"startLine"`
+				Column int `json:"startColumn"`
+			} `json:"region"`
+		} `json:"physicalLocation"`
+	}
+	sarifSuppression struct {
+		Kind          string `json:"kind"`
+		Justification string `json:"justification"`
+	}
+)
+
+var sarifLevels = [...]string{rules.Low: "note", rules.Medium: "warning", rules.High: "error", rules.Critical: "error"}
+
+func writeSARIF(w io.Writer, r *vet.Report) error {
+	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
+	run.Properties.Scores, run.Properties.Passed = r.Scores, r.Passed
+	driver := &run.Tool.Driver
+	driver.Name, driver.Rules = "hookwright", []sarifRule{}
+	index := map[string]int{}
+	for _, f := range append(r.Findings[:len(r.Findings):len(r.Findings)], r.Suppressed...) {
+		if _, listed := index[f.Rule]; !listed {
+			index[f.Rule], driver.Rules = len(driver.Rules), append(driver.Rules, describeRule(f.Definition))
+		}
+		result := sarifResult{RuleID: f.Rule, RuleIndex: index[f.Rule], Level: sarifLevels[f.Severity],
+			Message: sarifMessage(full(f)), Fingerprints: map[string]string{"hookwright/v1": f.Fingerprint}}
+		at := &result.Locations[0].Physical
+		at.Artifact.URI, at.Region.Line, at.Region.Column = (&url.URL{Path: fromCheckout(f.Location)}).String(), f.Line, f.Column
+		if s := f.Suppression; s != nil {
+			result.Suppressions = []sarifSuppression{{"external", s.Reason}}
+			if s.Kind == vet.Inline {
+				result.Suppressions[0].Kind = "inSource"
+			}
+		}
+		run.Results = append(run.Results, result)
+	}
+	return writeJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+// sarifMessage escapes the brackets with which a message would embed a link.
+func sarifMessage(s string) sarifText {
+	return sarifText{strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(s)}
+}
+
+func describeRule(rule *rules.Rule) sarifRule {
+	d := sarifRule{ID: rule.ID, Short: sarifText{rule.Summary}, Full: sarifText{rule.Summary + " " + rule.Consequence}, Help: sarifText{rule.Fix}}
+	d.Configuration.Level, d.Properties.Tags = sarifLevels[rule.Severity], []string{rule.Aspect.Category().String()}
+	if rule.Aspect == rules.Security {
+		// These are within the bands that GitHub's code scanning gives the same names.
+		d.Properties.SecuritySeverity = [...]string{rules.Low: "2.0", rules.Medium: "5.5", rules.High: "8.0", rules.Critical: "9.5"}[rule.Severity]
+	}
+	return d
+}

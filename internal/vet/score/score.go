@@ -1,0 +1,105 @@
+// Package score turns findings into the rubric's points, levels, gates and ranking.
+package score
+
+import (
+	"math"
+
+	"github.com/hookwright-dev/hookwright/internal/vet/rules"
+)
+
+// Card holds the points earned in each category.
+type Card struct {
+	Points [rules.Categories]float64
+	// Assessed is false for a category that there is no evidence on. Its points then mean nothing.
+	Assessed [rules.Categories]bool
+}
+
+// Evidence says what was seen of a hook besides its registration.
+type Evidence struct{ Code, Measured bool }
+
+// Of scores one hook. Where its code was not read, a category is assessed only if a finding lowers it: the
+// absence of findings would prove nothing.
+func Of(seen Evidence, findings []*rules.Finding) Card {
+	var lost [rules.Aspects]float64
+	for _, f := range findings {
+		if f.Rule.Aspect == rules.Security {
+			lost[rules.Security] += f.Severity.Penalty()
+		} else {
+			lost[f.Rule.Aspect] += f.Deduction
+		}
+		if f.Breaks {
+			lost[rules.Structure] += rules.Structure.Points()
+			lost[rules.Robustness] += rules.Robustness.Points()
+		}
+	}
+	var card Card
+	for aspect := range rules.Aspects {
+		c := aspect.Category()
+		card.Points[c] += max(0, aspect.Points()-lost[aspect])
+		card.Assessed[c] = card.Assessed[c] || seen.Code || lost[aspect] > 0 || seen.Measured && c == rules.Performance
+	}
+	return card
+}
+
+// Combine scores several hooks together: security is the worst one's, and the other categories are means.
+func Combine(cards []Card) Card {
+	var all Card
+	for c := range rules.Categories {
+		sum, worst, n := 0.0, math.Inf(1), 0.0
+		for _, card := range cards {
+			if card.Assessed[c] {
+				sum, worst, n = sum+card.Points[c], min(worst, card.Points[c]), n+1
+			}
+		}
+		if all.Assessed[c] = n > 0; c == rules.SecurityCategory && n > 0 {
+			all.Points[c] = worst
+		} else if n > 0 {
+			all.Points[c] = sum / n
+		}
+	}
+	return all
+}
+
+// Overall stands for the sum of the categories, where a category is expected.
+const Overall = rules.Categories
+
+// Name returns a category's name, or "overall".
+func Name(c rules.Category) string {
+	if c == Overall {
+		return "overall"
+	}
+	return c.String()
+}
+
+// Score returns a category's figure out of 100. The overall one needs all five to be assessed.
+func (card Card) Score(c rules.Category) (score int, assessed bool) {
+	if c != Overall {
+		return round(card.Points[c] / c.Points() * 100), card.Assessed[c]
+	}
+	sum := 0.0
+	for c, points := range card.Points {
+		if !card.Assessed[c] {
+			return 0, false
+		}
+		sum += points
+	}
+	return round(sum), true
+}
+
+// round goes half up. The margin keeps a half that was reached by division from falling short.
+func round(x float64) int { return int(math.Floor(x + 0.5 + 1e-9)) }
+
+// Level names a score.
+func Level(score int) string {
+	switch {
+	case score > 90:
+		return "Excellent"
+	case score > 75:
+		return "Good"
+	case score > 50:
+		return "Acceptable"
+	case score > 25:
+		return "Poor"
+	}
+	return "Critical"
+}

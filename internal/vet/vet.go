@@ -1,0 +1,218 @@
+// Package vet finds the hooks in a folder, checks and scores them, and repairs what is mechanical. It never
+// executes what it reads.
+package vet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/settings"
+	"github.com/hookwright-dev/hookwright/internal/text"
+	"github.com/hookwright-dev/hookwright/internal/vet/config"
+	"github.com/hookwright-dev/hookwright/internal/vet/rules"
+)
+
+// Options say what to vet and how to judge it.
+type Options struct {
+	// Paths are folders or settings files.
+	Paths []string
+	// Scope is plugin, project, user or all. Empty means projects and plugins.
+	Scope string
+	// Hosts, if set, are the only ones whose view is reported.
+	Hosts []*host.Table
+	Env   dirs.Env
+	// Config is a file to use in place of each .hooks-eval.yaml.
+	Config string
+	// Baseline is an earlier JSON report, whose findings no longer count.
+	Baseline string
+	// Severity hides the findings below it, which still count. FailOn, if set, decides the result in place of the gates.
+	Severity, FailOn rules.Severity
+	Sensitivity      bool
+	// Measure, if set, runs a folder's hooks and returns what they cost.
+	Measure func(dir string, hooks []*settings.Hook) (map[*settings.Hook]rules.Cost, error)
+}
+
+// Never, as [Options.FailOn], passes every run.
+const Never = rules.Critical + 1
+
+// Run vets the paths.
+func Run(options Options) (*Report, error) {
+	targets, err := inspect(options, nil)
+	if err != nil {
+		return nil, err
+	}
+	return newReport(options, targets), nil
+}
+
+// target is one of the paths, checked.
+type target struct {
+	rules.Project
+	// given is Dir as the person would write it.
+	given string
+	// top is the config of Dir, and nested those of the plugins and projects beneath.
+	top    *config.Config
+	nested map[string]*config.Config
+	// single is set if top applies everywhere.
+	single   bool
+	verdicts []verdict
+	texts    map[string]*sourceText
+	secrets  []string
+}
+
+func scopesOf(scope string) ([]host.Scope, error) {
+	switch scope {
+	case "":
+		return []host.Scope{host.Project, host.Local, host.Plugin}, nil
+	case "plugin":
+		return []host.Scope{host.Plugin}, nil
+	case "project":
+		return []host.Scope{host.Project, host.Local}, nil
+	case "user":
+		return []host.Scope{host.User}, nil
+	case "all":
+		return []host.Scope{host.User, host.Project, host.Local, host.Plugin}, nil
+	}
+	return nil, fmt.Errorf("unknown scope %q; %s", scope, text.Suggest(scope, []string{"plugin", "project", "user", "all"}))
+}
+
+// inspect checks each path, with the files in overlay read from there.
+func inspect(options Options, overlay map[string][]byte) ([]*target, error) {
+	scopes, err := scopesOf(options.Scope)
+	if err != nil {
+		return nil, err
+	}
+	known, err := readBaseline(options.Baseline)
+	if err != nil {
+		return nil, err
+	}
+	var targets []*target
+	seen := map[string]bool{}
+	for _, path := range options.Paths {
+		t := &target{nested: map[string]*config.Config{}, texts: map[string]*sourceText{}}
+		found, err := t.find(path, scopes, options)
+		if err != nil {
+			return nil, err
+		}
+		// A file that two paths reach, or the user's own, is vetted once.
+		found = slices.DeleteFunc(found, func(f *settings.File) bool { return seen[f.Path] })
+		for i, f := range found {
+			if seen[f.Path] = true; overlay[f.Path] != nil {
+				found[i] = settings.Parse(f.Source, overlay[f.Path])
+			}
+		}
+		if err := t.check(found, options); err != nil {
+			return nil, err
+		}
+		t.judge(t.Check(), known)
+		targets = append(targets, t)
+	}
+	return targets, nil
+}
+
+func (t *target) find(path string, scopes []host.Scope, options Options) ([]*settings.File, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s does not exist; give a project's or a plugin's folder, or a settings file", path)
+	} else if err != nil {
+		return nil, err
+	}
+	if t.given = filepath.Clean(path); !info.IsDir() {
+		t.given = filepath.Dir(path)
+	}
+	if t.Dir, err = filepath.Abs(t.given); err != nil {
+		return nil, err
+	}
+	t.Env, t.Hosts = options.Env, options.Hosts
+	if err := t.readConfig(options.Config); err != nil {
+		return nil, err
+	}
+	search := settings.Search{Hosts: withBorrowed(options.Hosts), Scopes: scopes, Env: options.Env, Skip: t.top.Excludes,
+		Saw: func(path string) { t.Paths = append(t.Paths, path) }}
+	found, err := settings.Find(path, search)
+	if err != nil {
+		return nil, err
+	}
+	// A settings file, or a host's folder such as .claude, stands for the project that it belongs to.
+	if i := slices.IndexFunc(found, func(f *settings.File) bool { return f.Scope != host.User && !settings.Inside(t.Dir, f.Root) }); i >= 0 {
+		up, _ := filepath.Rel(t.Dir, found[i].Root) // Both are absolute.
+		t.Dir, t.given = found[i].Root, filepath.Join(t.given, up)
+		err = t.readConfig(options.Config)
+	}
+	return found, err
+}
+
+// withBorrowed adds Claude Code if one of the hosts reads its files.
+func withBorrowed(hosts []*host.Table) []*host.Table {
+	if slices.ContainsFunc(hosts, func(t *host.Table) bool { return t.Loading().Borrows != nil }) && !slices.Contains(hosts, host.Claude()) {
+		return append([]*host.Table{host.Claude()}, hosts...)
+	}
+	return hosts
+}
+
+func (t *target) readConfig(named string) (err error) {
+	if t.single = named != ""; t.single {
+		t.top, err = config.Read(named, t.Dir)
+	} else {
+		t.top, err = config.Load(t.Dir)
+	}
+	t.top = cmp.Or(t.top, config.Default(t.Dir))
+	return err
+}
+
+// configOf returns the nearest config at or above a root, within the vetted folder.
+func (t *target) configOf(root string) (*config.Config, error) {
+	if t.single || root == t.Dir || !settings.Inside(t.Dir, root) {
+		return t.top, nil
+	}
+	if c := t.nested[root]; c != nil {
+		return c, nil
+	}
+	c, err := config.Load(root)
+	if c == nil && err == nil {
+		c, err = t.configOf(filepath.Dir(root))
+	}
+	t.nested[root] = c
+	return c, err
+}
+
+// config is configOf for a root that check has passed.
+func (t *target) config(root string) *config.Config { return cmp.Or(t.nested[root], t.top) }
+
+func (t *target) check(found []*settings.File, options Options) error {
+	for _, f := range found {
+		if _, err := t.configOf(f.Root); err != nil {
+			return err
+		}
+	}
+	t.Load(found, func(root string) *rules.Options { return &t.config(root).Options })
+	t.Files = slices.DeleteFunc(t.Files, func(f *rules.File) bool { return t.excludes(f.Root, f.Path) })
+	t.Hooks = slices.DeleteFunc(t.Hooks, func(h *rules.Hook) bool {
+		return t.excludes(h.File.Root, h.File.Path) || len(h.Targets) > 0 &&
+			!slices.ContainsFunc(h.Targets, func(run rules.Target) bool { return run.Source == nil || !t.excludes(h.File.Root, run.Source.Path) })
+	})
+	if options.Measure == nil {
+		return nil
+	}
+	var runnable []*settings.Hook
+	for _, h := range t.Hooks {
+		if h.Loads() && h.Command != "" {
+			runnable = append(runnable, h.Hook)
+		}
+	}
+	costs, err := options.Measure(t.Dir, runnable)
+	for _, h := range t.Hooks {
+		h.Cost = cmp.Or(costs[h.Hook], h.Cost)
+	}
+	return err
+}
+
+func (t *target) excludes(root, path string) bool {
+	return t.top.Excludes(path) || t.config(root).Excludes(path)
+}
