@@ -18,13 +18,16 @@ import (
 
 // Main runs the handlers as a command hook and exits. It takes --host (claude by default) and --event.
 // Whatever else the program prints goes to stderr, where it cannot spoil the reply.
-func Main(handlers ...Handler) {
-	Program{
+func Main(handlers ...Handler) { NewProgram(handlers...).Main() }
+
+// NewProgram returns the program that [Main] runs.
+func NewProgram(handlers ...Handler) Program {
+	return Program{
 		Handlers: func(event.Event) []Handler { return handlers },
 		Guards: func(name event.Name) bool {
 			return slices.ContainsFunc(handlers, func(h Handler) bool { return h.Event == name && h.OnError == FailClosed })
 		},
-	}.Main()
+	}
 }
 
 // Program is a command hook whose handlers depend on the event. Most hooks need only [Main].
@@ -73,19 +76,19 @@ func (p Program) Serve(ctx context.Context, args []string, stdin io.Reader, stdo
 	table := host.Of(x.Event)
 	x.Outcome = table.Fit(x.Event, x.Outcome)
 	response := table.Encode(x.Event, x.Outcome)
-	for _, out := range [...]struct {
-		to   io.Writer
-		data []byte
-	}{{stdout, response.Stdout}, {stderr, response.Stderr}} {
-		if len(out.data) > 0 {
-			_, _ = out.to.Write(out.data) // Nobody is left to tell if the host has gone.
-		}
-	}
+	send(stdout, response.Stdout)
+	send(stderr, response.Stderr)
 	if p.Done == nil {
 		x.printFailures(stderr)
 	}
 	safely(p.Done, x, stderr)
 	return response.Exit
+}
+
+func send(w io.Writer, data []byte) {
+	if len(data) > 0 {
+		_, _ = w.Write(data) // Nobody is left to tell if the host has gone.
+	}
 }
 
 func (p Program) decide(ctx context.Context, x *Exchange) (err error) {

@@ -22,3 +22,6 @@ func KillGroup(p *os.Process) error {
 	}
 	return err
 }
+
+// Terminate asks a process to clean up and exit.
+func Terminate(p *os.Process) error { return p.Signal(syscall.SIGTERM) }

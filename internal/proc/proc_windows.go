@@ -32,3 +32,6 @@ func ownSession() *syscall.SysProcAttr {
 func KillGroup(p *os.Process) error {
 	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.Pid)).Run()
 }
+
+// Terminate ends a process with its descendants, since Windows has no signal to ask with.
+func Terminate(p *os.Process) error { return KillGroup(p) }

@@ -37,9 +37,9 @@ type analysed struct {
 
 // ShellOptions describes the shell that will run a call.
 func (s *Scene) ShellOptions(call *event.ToolCall) shell.Options {
-	return shell.Options{
-		Dir: call.Dir, ProjectDir: s.Policy.Root, Getenv: s.Env, Wrappers: s.Policy.Guard.Wrappers, PowerShell: call.ToolName == "PowerShell",
-	}
+	options := shell.OptionsFor(call, s.Policy.Root, s.Env)
+	options.Wrappers = s.Policy.Guard.Wrappers
+	return options
 }
 
 // Shell returns what a shell call would run, or nil for any other call. Each call is analysed once.

@@ -1,0 +1,62 @@
+package hook_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/hook"
+	"github.com/hookwright-dev/hookwright/hook/hooktest"
+)
+
+// A whole command hook. Register the program with --host and --event.
+func ExampleMain() {
+	hook.Main(hook.On(func(_ context.Context, e *event.PreToolUse) (event.Reply, error) {
+		return e.Deny("Open a pull request; CI applies it."), nil
+	}, hook.Runs("terraform", "apply"), hook.FailClosed, hook.Timeout(2*time.Second)))
+}
+
+func ExampleProgram_Serve() {
+	program := hook.NewProgram(hook.On(func(_ context.Context, e *event.SessionStart) (event.Reply, error) {
+		return e.AddContext("Releases are frozen this week."), nil
+	}))
+	payload := strings.NewReader(`{"hook_event_name":"SessionStart","source":"startup"}`)
+	program.Serve(context.Background(), []string{"--host", "claude"}, payload, os.Stdout, os.Stderr)
+	// Output: {"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"Releases are frozen this week."}}
+}
+
+func ExampleInvocations() {
+	list := hook.On(func(ctx context.Context, e *event.PreToolUse) (event.Reply, error) {
+		invocations, err := hook.Invocations(ctx, e)
+		for _, inv := range invocations {
+			fmt.Println(inv.Program, "in", inv.Dir.Text)
+		}
+		return event.Reply{}, err
+	})
+	call := hooktest.Shell(`cd api && sudo sh -c "make install"`)
+	call.Dir = "/project"
+	if _, err := call.Try(context.Background(), list); err != nil {
+		fmt.Println(err)
+	}
+	// Output:
+	// cd in /project
+	// sudo in /project/api
+	// sh in /project/api
+	// make in /project/api
+}
+
+// Send the agent back, at most three times in a turn, while its answer admits to unfinished work.
+func ExampleAttempts() {
+	finish := hook.On(func(_ context.Context, e *event.Stop) (event.Reply, error) {
+		if strings.Contains(e.LastAssistantMessage, "TODO") {
+			return e.Block("Finish the remaining work first."), nil
+		}
+		return event.Reply{}, nil
+	}, hook.Attempts(3))
+	verdict, _ := hooktest.Stop("Done, apart from one TODO.").Try(context.Background(), finish)
+	fmt.Println(verdict.Decision, verdict.Reason)
+	// Output: deny Finish the remaining work first.
+}

@@ -1,0 +1,44 @@
+package hook
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/session"
+	"github.com/hookwright-dev/hookwright/internal/shell"
+)
+
+// Invocations returns the programs that a shell call would run, and none for any other call. It parses
+// and executes nothing. The error says that part of the text could not be analysed; the invocations
+// found in the rest are returned with it.
+func Invocations(ctx context.Context, e event.ToolEvent) ([]event.Invocation, error) {
+	analysis := analyze(e, session.Env(ctx))
+	switch {
+	case analysis.Limit != nil:
+		return analysis.Events(), fmt.Errorf("the command cannot be analysed: %w", analysis.Limit)
+	case analysis.SyntaxError != nil:
+		return analysis.Events(), fmt.Errorf("the command does not parse: %w", analysis.SyntaxError)
+	}
+	return analysis.Events(), nil
+}
+
+// Runs matches shell calls that would run the program with these subcommands and flags, also behind cd,
+// sudo, other flags or sh -c. Runs("git", "push") matches `git -C app push`, and not `echo git push`.
+func Runs(program string, words ...string) Matcher {
+	words = append([]string{program}, words...)
+	return func(e event.Event) bool {
+		return slices.ContainsFunc(analyze(e, os.Getenv).Invocations, func(inv *shell.Invocation) bool { return inv.Is(words...) })
+	}
+}
+
+func analyze(e event.Event, env dirs.Env) *shell.Analysis {
+	call := event.CallOf(e)
+	if call == nil || call.Kind != event.ShellTool {
+		return new(shell.Analysis)
+	}
+	return shell.Analyze(call.Command, shell.OptionsFor(call, e.Base().ProjectDir, env))
+}
