@@ -133,20 +133,22 @@ func TestTables(t *testing.T) {
 	}
 }
 
-// checkEachCall gives each call of one session another reply. One that ends the turn goes last.
-func checkEachCall(t *testing.T, r *rig.Rig, facts *host.Event, trials []trial) {
-	var steps []rig.Step
+// oneCallEach returns a call for each trial, and a hook that gives each call its trial's response.
+func oneCallEach(r *rig.Rig, facts *host.Event, trials []trial) (steps []rig.Step, hook rig.Hook) {
 	script := "#!/bin/sh\ncase $(cat) in\n"
 	for _, c := range trials {
 		script += fmt.Sprintf("*%s*) %s;;\n", strings.ToUpper(c.word), c.script())
 		steps = append(steps, rig.Shell("touch "+strings.ToUpper(c.word)))
 	}
+	return steps, rig.Hook{Key: facts.Key(), Command: "exec " + r.Write("~/reply", script+"esac\n")}
+}
+
+// checkEachCall gives each call of one session another reply. One that ends the turn goes last.
+func checkEachCall(t *testing.T, r *rig.Rig, facts *host.Event, trials []trial) {
+	steps, hook := oneCallEach(r, facts, trials)
 	// The slow hook would deny, if its timeout were counted in a larger unit.
 	slow := "#!/bin/sh\ncase $(cat) in *TOO-SLOW*) sleep 20; echo late >&2; exit 2;; esac\n"
-	r.Register(
-		rig.Hook{Key: facts.Key(), Command: "exec " + r.Write("~/reply", script+"esac\n")},
-		rig.Hook{Key: facts.Key(), Command: r.Write("~/slow", slow), Timeout: time.Second},
-	)
+	r.Register(hook, rig.Hook{Key: facts.Key(), Command: r.Write("~/slow", slow), Timeout: time.Second})
 	s := r.Run(slices.Concat([]rig.Step{rig.Shell("touch TOO-SLOW")}, steps, []rig.Step{rig.Shell("touch afterwards")})...)
 
 	if ran := r.Exists("TOO-SLOW"); ran == r.Table().Refuses(event.Name(facts.Key()), host.TimesOut) || s.Told("late\n") {
@@ -161,6 +163,36 @@ func checkEachCall(t *testing.T, r *rig.Rig, facts *host.Event, trials []trial) 
 		want := fmt.Sprintf("runs %t, rewritten %t, read by the model %t", !refused && c.want.Input == nil, !refused && c.want.Input != nil, c.reaches(facts.Name))
 		if got != want {
 			t.Errorf("%v\nclient: %s\n table: %s", c, got, want)
+		}
+	}
+}
+
+// TestTablesKnowWhatApproves runs the clients that refuse a call unless something approves it.
+func TestTablesKnowWhatApproves(t *testing.T) {
+	t.Parallel()
+	replies := []reply{
+		{}, {stdout: "{}"}, {stderr: "WORD", exit: 2}, {stdout: `{"decision":"approve"}`},
+		{stdout: nested + `"permissionDecision":"allow"}}`}, {stdout: `{"permissionDecision":"allow"}`},
+		{stdout: nested + `"decision":{"behavior":"allow"}}}`}, {stdout: `{"behavior":"allow"}`},
+		{stdout: nested + `"decision":{"behavior":"deny","message":"WORD"}}}`}, {stdout: `{"behavior":"deny","message":"WORD"}`},
+	}
+	for _, id := range []event.Host{event.Claude, event.Copilot} {
+		for _, name := range []event.Name{event.OnPreToolUse, event.OnPermissionRequest} {
+			t.Run(string(id)+"/"+string(name), func(t *testing.T) {
+				t.Parallel()
+				r := rig.New(t, id)
+				r.InitRepo()
+				r.Approval = nil
+				trials := trialsOf(r.Table(), string(name), replies)
+				steps, hook := oneCallEach(r, r.Table().Event(name), trials)
+				r.Register(hook)
+				s := r.Run(steps...)
+				for _, c := range trials {
+					if ran, told := r.Exists(strings.ToUpper(c.word)), s.Told(c.word); ran != (c.want.Decision == event.Approve) || told != c.reaches(name) {
+						t.Errorf("%v\nclient: runs %t, read by the model %t\n table: %+v", c, ran, told, c.want)
+					}
+				}
+			})
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/files"
 )
 
 type copilotCodec struct{}
@@ -105,10 +106,31 @@ func (copilotCodec) splitMCP(name, cwd string, getenv func(string) string) (serv
 		filepath.Join(copilot.Config.Home(getenv), "mcp-config.json"),
 		filepath.Join(project, ".mcp.json"), filepath.Join(project, ".github", "mcp.json"),
 	), "github-mcp-server")
-	if server = longestServer(known, name, "-"); server == "" {
+	if server = longestServer(known, name); server == "" {
 		server = name[:strings.LastIndex(name, "-")]
 	}
 	return server, name[len(server)+1:], true
+}
+
+// mcpServersIn lists the servers in the settings files that can be read.
+func mcpServersIn(paths ...string) (names []string) {
+	for _, path := range paths {
+		data, _ := files.Read(path, 1<<20)
+		settings, _ := parseObject(data)
+		for name := range settings.child("mcpServers") {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func longestServer(known []string, name string) (server string) {
+	for _, candidate := range known {
+		if len(candidate) > len(server) && strings.HasPrefix(name, candidate+"-") {
+			server = candidate
+		}
+	}
+	return server
 }
 
 func (copilotCodec) result(facts *Event, _ *event.ToolCall, text string) json.RawMessage {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"path/filepath"
 	"strings"
 
 	"github.com/hookwright-dev/hookwright/event"
@@ -17,17 +16,11 @@ func (geminiCodec) calls(payload []byte, getenv func(string) string) bool {
 	return gemini.EventByKey(key) != nil && claude.Event(event.Name(key)) == nil || sameSession(payload, getenv("GEMINI_SESSION_ID"))
 }
 
-// splitMCP serves transcripts. A payload names the server and the tool itself.
-func (geminiCodec) splitMCP(name, cwd string, getenv func(string) string) (server, tool string, ok bool) {
-	rest, ok := strings.CutPrefix(name, gemini.Dialect.MCP.Prefix)
-	if !ok {
-		return "", "", false
-	}
-	known := mcpServersIn(filepath.Join(gemini.Config.Home(getenv), "settings.json"), filepath.Join(cwd, gemini.Config.HomeDir, "settings.json"))
-	if server = longestServer(known, rest, "_"); server != "" {
-		return server, rest[len(server)+1:], true
-	}
-	return strings.Cut(rest, "_")
+// splitMCP is a guess, for a payload that lacks mcp_context.
+func (geminiCodec) splitMCP(name, _ string, _ func(string) string) (server, tool string, ok bool) {
+	rest, isMCP := strings.CutPrefix(name, gemini.Dialect.MCP.Prefix)
+	server, tool, ok = strings.Cut(rest, gemini.Dialect.MCP.Joint)
+	return server, tool, ok && isMCP
 }
 
 func (geminiCodec) decode(t *Table, payload []byte, key string, getenv func(string) string) (event.Event, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/hookwright-dev/hookwright/internal/files"
+	"github.com/hookwright-dev/hookwright/internal/host"
 )
 
 // gemini keeps tmp/PROJECT/chats/session-TIME.jsonl, and each subagent in chats/SESSION. It writes a
@@ -40,8 +41,16 @@ func (gemini) line(r *reader, line string) {
 	}
 	message := gjson.Parse(line)
 	for _, call := range message.Get("toolCalls").ForEach {
-		id := call.Get("id").Str
-		r.start(id, call.Get("name").Str, call.Get("args"), message.Get("timestamp"))
+		id, native := call.Get("id").Str, text(call, "name")
+		name := native
+		// Only the displayed name, "TOOL (SERVER MCP Server)", shows where a server's name ends.
+		if shown, isMCP := strings.CutSuffix(call.Get("displayName").Str, " MCP Server)"); isMCP {
+			tool, server, _ := strings.Cut(shown, " (")
+			name = host.Claude().Dialect.MCP.Of(server, tool)
+		}
+		if c := r.start(id, name, call.Get("args"), message.Get("timestamp")); c != nil {
+			c.NativeTool = native
+		}
 		if outcome, status := geminiOutcome(call); outcome != Unfinished {
 			r.end(id, outcome, status, call.Get("timestamp"))
 		}
