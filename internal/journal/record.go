@@ -49,6 +49,8 @@ type Record struct {
 	Decision string `json:"decision,omitempty"`
 	Rule     string `json:"rule,omitempty"`
 	Reason   string `json:"reason,omitempty"`
+	// Call names a stopped call, so that `hookwright allow` can pass it although Command is cut or redacted.
+	Call string `json:"call,omitempty"`
 	// Micros is the time that the decision took.
 	Micros   int64     `json:"us,omitempty"`
 	Handlers []Handler `json:"handlers,omitempty"`

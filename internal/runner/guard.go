@@ -8,6 +8,7 @@ import (
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/hook"
 	"github.com/hookwright-dev/hookwright/internal/runner/guard"
+	"github.com/hookwright-dev/hookwright/internal/runner/guard/grant"
 	"github.com/hookwright-dev/hookwright/internal/runner/rule"
 	"github.com/hookwright-dev/hookwright/internal/runner/scene"
 )
@@ -48,6 +49,9 @@ func guardOptions(s *scene.Scene) guard.Options {
 		}
 		return scripts
 	}}
+	options.Exempt = func(v guard.Verdict) bool {
+		return granted(s, grant.Case{Rule: v.Rule, Invocation: v.Invocation, Path: v.Path})
+	}
 	for id, level := range s.Policy.Guard.Levels {
 		if options.Levels == nil {
 			options.Levels = map[string]guard.Level{}

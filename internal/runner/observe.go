@@ -6,6 +6,7 @@ import (
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/hook"
 	"github.com/hookwright-dev/hookwright/internal/journal"
+	"github.com/hookwright-dev/hookwright/internal/runner/guard/grant"
 	"github.com/hookwright-dev/hookwright/internal/runner/scene"
 	"github.com/hookwright-dev/hookwright/internal/session"
 )
@@ -29,6 +30,9 @@ func recordOf(s *scene.Scene, x *hook.Exchange) journal.Record {
 	r.Key, _ = session.CallKey(x.Event)
 	r.Project, r.Policies = s.Policy.Root, s.Policy.Files
 	r.Decision, r.Rule, r.Reason = Verdict(x.Outcome), x.Outcome.Rule, x.Outcome.Reason
+	if x.Outcome.Decision.Stops() && x.Err == nil {
+		r.Call = grant.CallName(x.Event)
+	}
 	r.Micros = time.Since(x.Start).Microseconds()
 	for _, run := range x.Runs {
 		h := journal.Handler{Name: run.Handler.Name, Decision: Verdict(run.Outcome), Micros: run.Took.Microseconds()}

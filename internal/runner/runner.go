@@ -20,7 +20,7 @@ import (
 
 // handlers is every handler for an event. Their order decides whose rewrite and whose rule name comes first.
 func handlers(s *scene.Scene, e event.Event) []hook.Handler {
-	return slices.Concat(guardHandlers(s, e), rule.Handlers(s, e), builtinHandlers(s, e))
+	return slices.Concat(guardHandlers(s, e), withGrants(s, rule.Handlers(s, e)), builtinHandlers(s, e))
 }
 
 // Program returns the runner, ready for one event.
@@ -39,6 +39,7 @@ func Program(env dirs.Env, environ func() []string) hook.Program {
 		Timeout:  func(e event.Event) time.Duration { return host.Of(e).RunnerTimeout(e.Base().Name) },
 		Settle: func(x *hook.Exchange) {
 			endTurnAfterFailures(stage(x.Event), x)
+			passOnce(s, x)
 			addNotices(s, x)
 		},
 		Done: func(x *hook.Exchange) { observe(stage(x.Event), x) },
@@ -63,11 +64,13 @@ type Rehearsal struct {
 	Env    dirs.Env
 	// RunScripts lets run rules start their scripts. Otherwise those rules are left out.
 	RunScripts bool
+	// Grants lets what a person has allowed until a date pass, as it would in a real call.
+	Grants bool
 }
 
 // Decide returns the answer, as the event's host would apply it. It may be called concurrently.
 func (r Rehearsal) Decide(ctx context.Context, e event.Event) hook.Result {
-	s := &scene.Scene{Policy: r.Policy, Env: r.Env, Environ: os.Environ, Rehearsal: true, RunScripts: r.RunScripts}
+	s := &scene.Scene{Policy: r.Policy, Env: r.Env, Environ: os.Environ, Rehearsal: true, RunScripts: r.RunScripts, Grants: r.Grants}
 	ctx, cancel := context.WithTimeout(session.WithEnv(ctx, func(string) string { return "" }), host.Of(e).RunnerTimeout(e.Base().Name))
 	defer cancel()
 	result := hook.Dispatch(ctx, e, handlers(s, e)...)

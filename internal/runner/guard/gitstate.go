@@ -39,7 +39,10 @@ func repositoryOf(inv *shell.Invocation, global shell.Args) repository {
 	moved := global.Has("--git-dir --work-tree") || slices.ContainsFunc(inv.Env, func(w shell.Word) bool {
 		return w.HasPrefix("GIT_DIR=") || w.HasPrefix("GIT_WORK_TREE=") || w.HasPrefix("GIT_INDEX_FILE=")
 	})
-	return repository{dir: dir.Clean(), visible: inv.Place == shell.Local && dir.Plain() && !moved}
+	if inv.Place != shell.Local || !dir.Plain() {
+		return repository{dir: dir}
+	}
+	return repository{dir: resolve(dir), visible: !moved}
 }
 
 // history is what the invocations so far may have changed.

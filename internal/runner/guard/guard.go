@@ -181,7 +181,7 @@ func (j *judge) report(id string, path shell.Word, detail string) {
 	if j.inv != nil {
 		subject = "`" + text.Printable(text.Cut(j.inv.String(), longest)) + "`"
 		if path == "" && j.inv.Place == shell.Local {
-			path = j.inv.Dir
+			path = resolve(j.inv.Dir)
 		}
 	}
 	if detail != "" {

@@ -39,6 +39,9 @@ func (j *judge) located() *places {
 	return p
 }
 
+// Resolve returns a path in the form of [Verdict.Path]: with forward slashes and without symbolic links.
+func Resolve(file string) string { return resolve(pathWord(file)).String() }
+
 // resolve follows the symbolic links in as much of an absolute path as is plain and exists.
 func resolve(file shell.Word) shell.Word {
 	const longest = 4096

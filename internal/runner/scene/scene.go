@@ -25,6 +25,8 @@ type Scene struct {
 	// and the policy's commands run only with RunScripts.
 	Rehearsal  bool
 	RunScripts bool
+	// Grants makes a rehearsal heed the exceptions that a person has made.
+	Grants bool
 
 	mutex    sync.Mutex
 	analyses []analysed

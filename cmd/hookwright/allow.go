@@ -1,0 +1,66 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/hookwright-dev/hookwright/internal/runner/guard/allow"
+	"github.com/hookwright-dev/hookwright/internal/ui"
+)
+
+func init() { register(newAllowCommand) }
+
+func newAllowCommand() *cobra.Command {
+	var request allow.Request
+	var yes, list bool
+	var revoke int
+	cmd := &cobra.Command{
+		Use:   "allow",
+		Short: "Pass the last stop once, or lift a rule for a command or path until a date",
+		Long: `With no flags, show the last stopped call and let exactly that call pass the next time the agent makes it.
+With --rule, lift one rule for a command in this project, or for a path, until a date.
+Run it in your own terminal: the guard stops an agent that tries to.`,
+		Example: `  hookwright allow
+  hookwright allow --rule git-discard-changes --path ~/worktrees --until 30d
+  hookwright allow --rule database-reset --command 'rails db:reset' --until 2030-01-31
+  hookwright allow --list
+  hookwright allow --revoke 2`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			desk := allow.Desk{Out: cmd.OutOrStdout()}
+			if desk.Env, desk.Root, err = here(); err != nil {
+				return err
+			}
+			if desk.State, err = desk.Env.State(); err != nil {
+				return err
+			}
+			switch flags := cmd.Flags(); {
+			case list:
+				return desk.List()
+			case flags.Changed("revoke"):
+				return desk.Revoke(revoke)
+			case flags.Changed("rule") || flags.Changed("command") || flags.Changed("path") || flags.Changed("until"):
+				return desk.Add(request)
+			}
+			allowed, err := desk.Once(func() (bool, error) {
+				if yes || !ui.IsTerminal(cmd.InOrStdin()) {
+					return true, nil
+				}
+				return ui.Confirm(cmd.InOrStdin(), desk.Out, "Let it pass once?")
+			})
+			if err == nil && !allowed {
+				return errFailed
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&request.Rule, "rule", "", "the guard's rule id, or the name of a policy rule")
+	flags.StringVar(&request.Command, "command", "", "the command to allow, word for word; a last * stands for any more arguments")
+	flags.StringVar(&request.Path, "path", "", "the file, folder or glob to allow it in")
+	flags.StringVar(&request.Until, "until", "", "a date such as 2030-01-31, or a length such as 2h or 7d")
+	flags.BoolVarP(&yes, "yes", "y", false, "do not ask before passing the last stop")
+	flags.BoolVar(&list, "list", false, "list the grants in force")
+	flags.IntVar(&revoke, "revoke", 0, "take back the grant with this `number` in the list")
+	cmd.MarkFlagsMutuallyExclusive("list", "revoke", "rule")
+	return cmd
+}

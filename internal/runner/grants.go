@@ -1,0 +1,75 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/hook"
+	"github.com/hookwright-dev/hookwright/internal/runner/guard"
+	"github.com/hookwright-dev/hookwright/internal/runner/guard/grant"
+	"github.com/hookwright-dev/hookwright/internal/runner/scene"
+)
+
+// granted reports whether a person has lifted a rule for each of the cases. Grants are read only after a rule objects.
+func granted(s *scene.Scene, cases ...grant.Case) bool {
+	state, err := s.Env.State()
+	if err != nil || s.Rehearsal && !s.Grants || len(cases) == 0 {
+		return false
+	}
+	grants, _ := grant.In(state).Load() // Grants that cannot be read allow nothing; `hookwright allow --list` says why.
+	for _, c := range cases {
+		c.Project = s.Policy.Root
+		if !slices.ContainsFunc(grants, func(g grant.Grant) bool { return g.Covers(c, s.Env) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// withGrants makes the policy's rules yield to grants. A rule does not say which part of a call it
+// objects to, so every part must be covered.
+func withGrants(s *scene.Scene, handlers []hook.Handler) []hook.Handler {
+	for i := range handlers {
+		name, handle := handlers[i].Name, handlers[i].Handle
+		handlers[i].Handle = func(ctx context.Context, e event.Event) (event.Outcome, error) {
+			outcome, err := handle(ctx, e)
+			if call := event.CallOf(e); err == nil && call != nil && outcome.Decision.Stops() && granted(s, casesOf(s, name, call)...) {
+				return event.Outcome{}, nil
+			}
+			return outcome, err
+		}
+	}
+	return handlers
+}
+
+func casesOf(s *scene.Scene, rule string, call *event.ToolCall) (cases []grant.Case) {
+	for _, path := range call.Paths {
+		cases = append(cases, grant.Case{Rule: rule, Path: guard.Resolve(path)})
+	}
+	analysis := s.Shell(call)
+	if analysis == nil || !analysis.Complete() {
+		return cases
+	}
+	for _, inv := range analysis.Invocations {
+		effects := inv.Effects()
+		for _, effect := range effects {
+			cases = append(cases, grant.Case{Rule: rule, Invocation: inv, Path: guard.Resolve(effect.Path().String())})
+		}
+		if len(effects) == 0 && !inv.Wraps && inv.Program != "cd" && !inv.PassesInputOn() {
+			cases = append(cases, grant.Case{Rule: rule, Invocation: inv, Path: guard.Resolve(inv.Dir.String())})
+		}
+	}
+	return cases
+}
+
+// passOnce lifts a stop that a person has passed with `hookwright allow`.
+func passOnce(s *scene.Scene, x *hook.Exchange) {
+	if !x.Outcome.Decision.Stops() || s.State == "" || !grant.In(s.State).UseOnce(x.Event) {
+		return
+	}
+	x.Outcome = event.Outcome{
+		Rule: x.Outcome.Rule, Reason: "Passed once with `hookwright allow`.",
+		Context: x.Outcome.Context, Input: x.Outcome.Input,
+	}
+}

@@ -1,0 +1,179 @@
+// Package allow makes, lists and takes back grants, for `hookwright allow`.
+package allow
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/journal"
+	"github.com/hookwright-dev/hookwright/internal/policy"
+	"github.com/hookwright-dev/hookwright/internal/runner/guard"
+	"github.com/hookwright-dev/hookwright/internal/runner/guard/grant"
+	"github.com/hookwright-dev/hookwright/internal/shell"
+	"github.com/hookwright-dev/hookwright/internal/text"
+)
+
+// Desk is where a person makes exceptions.
+type Desk struct {
+	Env dirs.Env
+	// Root is the project's root, and State the state folder.
+	Root, State string
+	Out         io.Writer
+}
+
+// Once shows the last stop and, if confirm agrees, lets that call pass the next time. It reports whether it did.
+func (d Desk) Once(confirm func() (bool, error)) (bool, error) {
+	stop, err := journal.LastStop(d.State, d.Root, time.Now().Add(-grant.OnceLasts))
+	if err != nil {
+		return false, err
+	}
+	if stop == nil {
+		return false, errors.New("the journal has no stopped call from the last 24 hours; to make an exception ahead of time, see `hookwright allow --help`")
+	}
+	subject := strings.TrimSpace(stop.Tool + " " + stop.Command + strings.Join(stop.Paths, ", "))
+	fmt.Fprintf(d.Out, "Stopped by %s at %s, in %s:\n  %s\n", text.Printable(stop.Rule), stop.Time.Local().Format(time.DateTime), text.Printable(stop.Cwd), text.PrintableLines(subject))
+	if agreed, err := confirm(); err != nil || !agreed {
+		return false, err
+	}
+	if err := grant.In(d.State).AllowOnce(stop.Call); err != nil {
+		return false, err
+	}
+	fmt.Fprintln(d.Out, "Allowed once. Tell the agent to make exactly this call again.")
+	return true, nil
+}
+
+// Request is a grant as a person types it.
+type Request struct{ Rule, Command, Path, Until string }
+
+// Add makes a grant. One for the same rule, command and path is replaced.
+func (d Desk) Add(r Request) error {
+	g, err := d.grantFor(r)
+	if err != nil {
+		return err
+	}
+	store := grant.In(d.State)
+	grants, err := store.Load()
+	if err != nil {
+		return err
+	}
+	grants = slices.DeleteFunc(grants, func(old grant.Grant) bool {
+		old.Until = g.Until
+		return old == g
+	})
+	if err := store.Save(append(grants, g)); err != nil {
+		return err
+	}
+	fmt.Fprintln(d.Out, "Allowed:", describe(g))
+	return nil
+}
+
+func (d Desk) grantFor(r Request) (g grant.Grant, err error) {
+	var ids []string
+	for _, rule := range guard.Rules() {
+		ids = append(ids, rule.ID)
+	}
+	for _, rule := range policy.Load(policy.Options{Env: d.Env, Root: d.Root}).Rules {
+		ids = append(ids, rule.Name)
+	}
+	switch {
+	case r.Rule == "":
+		return g, errors.New("name the rule with --rule; `hookwright explain COMMAND` shows which one stops a command")
+	case !slices.Contains(ids, r.Rule):
+		return g, fmt.Errorf("there is no rule %q; %s", r.Rule, text.Suggest(r.Rule, ids))
+	case r.Command == "" && r.Path == "":
+		return g, errors.New("say what to allow with --command or --path; to lift a rule everywhere, set its level in the policy")
+	}
+	g = grant.Grant{Rule: r.Rule, Command: r.Command}
+	if analysis := shell.Analyze(r.Command, shell.Options{}); r.Command != "" && (!analysis.Complete() || len(analysis.Invocations) == 0) {
+		return g, fmt.Errorf("--command %q is not a shell command; check its quotes", r.Command)
+	}
+	if r.Path == "" {
+		g.Project = d.Root
+	} else if g.Path, err = d.absolute(r.Path); err != nil {
+		return g, err
+	}
+	g.Until, err = parseUntil(r.Until, time.Now())
+	return g, err
+}
+
+func (d Desk) absolute(path string) (string, error) {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		path = d.Env.Home() + path[1:]
+	}
+	if !doublestar.ValidatePattern(filepath.ToSlash(path)) {
+		return "", fmt.Errorf("--path %q has an unclosed [ or {", path)
+	}
+	path, err := filepath.Abs(path)
+	return guard.Resolve(path), err
+}
+
+// parseUntil reads a date, which lasts to its end, a time, or a length such as 2h or 7d.
+func parseUntil(value string, now time.Time) (time.Time, error) {
+	const forms = "a date such as 2030-01-31, or a length such as 2h or 7d"
+	var until time.Time
+	number, inDays := strings.CutSuffix(value, "d")
+	if day, err := time.ParseInLocation(time.DateOnly, value, now.Location()); err == nil {
+		until = day.AddDate(0, 0, 1).Add(-time.Second)
+	} else if moment, err := time.Parse(time.RFC3339, value); err == nil {
+		until = moment
+	} else if days, err := strconv.ParseInt(number, 10, 16); err == nil && inDays {
+		until = now.AddDate(0, 0, int(days))
+	} else if length, err := time.ParseDuration(value); err == nil {
+		until = now.Add(length)
+	} else if value == "" {
+		return until, errors.New("say how long with --until: " + forms)
+	} else {
+		return until, fmt.Errorf("--until %q is not %s", value, forms)
+	}
+	if !until.After(now) {
+		return until, fmt.Errorf("--until %s is already over", value)
+	}
+	return until, nil
+}
+
+func describe(g grant.Grant) string {
+	description := g.Rule
+	if g.Command != "" {
+		description += " for `" + g.Command + "`"
+	}
+	return text.Printable(fmt.Sprintf("%s in %s, until %s", description, g.Path+g.Project, g.Until.Local().Format("2006-01-02 15:04")))
+}
+
+// List prints the grants in force, numbered.
+func (d Desk) List() error {
+	grants, err := grant.In(d.State).Load()
+	if err == nil && len(grants) == 0 {
+		fmt.Fprintln(d.Out, "There are no grants.")
+	}
+	for i, g := range grants {
+		fmt.Fprintf(d.Out, "%d. %s\n", i+1, describe(g))
+	}
+	return err
+}
+
+// Revoke takes back the grant with this number in the list.
+func (d Desk) Revoke(number int) error {
+	store := grant.In(d.State)
+	grants, err := store.Load()
+	if err != nil {
+		return err
+	}
+	if number < 1 || number > len(grants) {
+		return fmt.Errorf("there is no grant %d; `hookwright allow --list` numbers them", number)
+	}
+	revoked := grants[number-1]
+	if err := store.Save(slices.Delete(grants, number-1, number)); err != nil {
+		return err
+	}
+	fmt.Fprintln(d.Out, "Revoked:", describe(revoked))
+	return nil
+}
