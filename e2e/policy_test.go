@@ -96,7 +96,7 @@ esac
 jq '{hookSpecificOutput: {hookEventName: "PostToolUse", updatedToolOutput: (.tool_response | .stdout |= gsub("hunter2"; "[censored]"))}}'
 `,
 	"sign-off": `#!/bin/sh
-jq 'if .stop_hook_active then {} else {decision: "block", reason: "Sign off first."} end'
+jq 'if .stop_hook_active then {} else {decision: "block", reason: ("Sign off after saying " + .last_assistant_message)} end'
 `,
 }
 
@@ -143,7 +143,7 @@ func TestOnePolicyOnEveryClient(t *testing.T) {
 			for _, c := range calls {
 				steps = append(steps, c.step)
 			}
-			s := r.Run(steps...)
+			s := r.Run(append(steps, rig.Say("goodbye"))...)
 
 			for i, c := range calls {
 				wantText(t, "result "+s.IDs[i], s.Results[i], c.told)
@@ -158,7 +158,7 @@ func TestOnePolicyOnEveryClient(t *testing.T) {
 			if r.Content("src/main.txt") != unsaved || r.Content("vendor/lib.txt") != "generated\n" || s.Told("hunter2") {
 				t.Errorf("the work is %q, the vendored file %q, and the password told: %t", r.Content("src/main.txt"), r.Content("vendor/lib.txt"), s.Told("hunter2"))
 			}
-			for _, text := range []string{"The build is green.", "Answer briefly.", "Sign off first."} {
+			for _, text := range []string{"The build is green.", "Answer briefly.", "Sign off after saying goodbye"} {
 				if !s.Told(text) {
 					t.Errorf("the model was not told %q", text)
 				}

@@ -53,7 +53,7 @@ var copilot = Table{
 		"A hook's message for the person is not shown, and a hook cannot end the turn.",
 		"Tool events carry no call id, so two equal calls in quick succession count as one for side effects.",
 		"A shell command that exits non-zero raises PostToolUse, not PostToolUseFailure.",
-		"Stop does not carry the final answer.",
+		"Stop does not carry the final answer. It is taken from the transcript, which costs a wait of about 100 ms a turn.",
 		"An MCP tool's name does not show where the server's name ends. The servers in the MCP settings decide; failing that, the last hyphen does.",
 		"In an untrusted folder the project's hooks are skipped without a word.",
 	},
@@ -137,7 +137,7 @@ var copilot = Table{
 
 	Tools: []Tool{
 		{Name: "bash", As: "Bash", Kind: event.ShellTool, Aliases: []string{"Bash"}, Keep: copilotShell},
-		{Name: "powershell", As: "PowerShell", Kind: event.ShellTool, Keep: copilotShell},
+		{Name: "powershell", As: "PowerShell", Kind: event.ShellTool, Aliases: []string{"Bash"}, Keep: copilotShell},
 		{Name: "view", As: "Read", Kind: event.ReadTool, Aliases: []string{"Read"}, Args: copilotPath},
 		{Name: "create", As: "Write", Kind: event.WriteTool, Aliases: []string{"Write"},
 			Args: []Rename{{"path", "file_path"}, {"file_text", "content"}}},
@@ -152,6 +152,7 @@ var copilot = Table{
 		{Name: "task", As: "Agent", Kind: event.AgentTool, Aliases: []string{"Agent", "Task"},
 			Args: []Rename{{"agent_type", "subagent_type"}}, Keep: []string{"name", "mode"}},
 		{Name: "skill", As: "Skill"},
+		{Name: "ask_user", Aliases: []string{"AskUserQuestion"}}, {Name: "update_todo", Aliases: []string{"TodoWrite"}},
 		{Name: "read_bash"}, {Name: "stop_bash"}, {Name: "list_bash"}, {Name: "sql"}, {Name: "session_store_sql"},
 		{Name: "read_agent"}, {Name: "write_agent"}, {Name: "list_agents"}, {Name: "fetch_copilot_cli_documentation"},
 	},

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/hookwright-dev/hookwright/event"
@@ -51,13 +52,19 @@ func (copilotCodec) decode(t *Table, payload []byte, key string, getenv func(str
 	if home := t.Config.Home(getenv); base.TranscriptPath == "" && home != "" && filepath.IsLocal(base.SessionID) {
 		base.TranscriptPath = filepath.Join(home, "session-state", base.SessionID, "events.jsonl")
 	}
+	if stop, ok := e.(*event.Stop); ok {
+		stop.LastAssistantMessage = copilotAnswer(base.TranscriptPath, copilotTime(f))
+	}
 	call := event.CallOf(e)
 	if call == nil {
 		return e, nil
 	}
 	tool, args := f.text("tool_name"), f["tool_input"]
-	if base.Name == event.OnPermissionRequest && tool == "edit" {
+	switch {
+	case base.Name == event.OnPermissionRequest && tool == "edit":
 		tool, args = copilotChange(f.child("tool_input"))
+	case tool == "Bash" && runtime.GOOS == "windows":
+		tool = "powershell" // Both shells are sent under one name.
 	}
 	*call, err = t.Call(tool, args, base.Cwd, getenv)
 	if after, ok := e.(*event.PostToolUse); ok {

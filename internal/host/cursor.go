@@ -27,6 +27,7 @@ var cursor = Table{
 		"An MCP call does not name its server before it runs, so only a rule for any server's tool matches it.",
 		"One tool both writes and edits files. A call without `old_string` counts as a write.",
 		"Text for the model cannot be added before a tool runs or beside a prompt.",
+		"Stop does not carry the final answer.",
 		"Users report that the reply of a hook that exits very quickly is sometimes lost, and that some reads raise no preToolUse.",
 		"No transcript is read, so `audit: turn` records only the calls that reach the runner.",
 	},

@@ -109,6 +109,14 @@ func (cursorCodec) encode(t *Table, facts *Event, e event.Event, o event.Outcome
 	case facts.Can.Has(Notice):
 		reply.setText("user_message", o.Notice)
 	}
+	if facts.Name == event.OnSessionStart && len(o.Env) > 0 {
+		env := object{}
+		for _, pair := range o.Env {
+			name, value, _ := strings.Cut(pair, "=")
+			env[name] = raw(value)
+		}
+		reply["env"] = raw(env)
+	}
 	return reply.response()
 }
 

@@ -253,6 +253,18 @@ func TestASubagentsCallBelongsToTheSession(t *testing.T) {
 	}
 }
 
+func TestCopilotsAnswerComesFromItsTranscript(t *testing.T) {
+	env := testenv.New(t)
+	env.Write("~/.copilot/session-state/s/events.jsonl", `{"type":"assistant.message","data":{"content":"earlier"}}
+{"type":"assistant.message","data":{"content":"the answer"}}
+{"type":"assistant.message","data":{"content":"a subagent's"},"agentId":"a"}
+{"type":"hook.sta`)
+	e, err := tableOf(t, event.Copilot).Decode([]byte(`{"hook_event_name":"Stop","session_id":"s"}`), "", env.Getenv)
+	if err != nil || e.(*event.Stop).LastAssistantMessage != "the answer" {
+		t.Errorf("got %+v, %v", e, err)
+	}
+}
+
 func TestCall(t *testing.T) {
 	env := testenv.New(t)
 	env.Write("~/.copilot/mcp-config.json", `{"mcpServers": {"my": {}, "my-notes": {}}}`)

@@ -29,7 +29,7 @@ func TestMatcher(t *testing.T) {
 		}},
 		{[]event.ToolKind{event.MCPTool}, nil, [...]string{"^(mcp__.*__.*)$", ".*-.*", "^(mcp__.*__.*)$", "^(mcp_.*_.*)$", "^(MCP:.*)$"}},
 		{guarded[:1], []string{"mcp__db"}, [...]string{
-			"^(Bash|PowerShell|Monitor|mcp__db__.*)$", "Bash|powershell|db-.*", "^(Bash|mcp__db__.*)$", "^(run_shell_command|mcp_db_.*)$", "^(Shell|MCP:.*)$",
+			"^(Bash|PowerShell|Monitor|mcp__db__.*)$", "Bash|db-.*", "^(Bash|mcp__db__.*)$", "^(run_shell_command|mcp_db_.*)$", "^(Shell|MCP:.*)$",
 		}},
 		{guarded, []string{"*"}, [5]string{}},
 	} {

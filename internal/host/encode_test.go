@@ -133,6 +133,7 @@ func TestReplies(t *testing.T) {
 		{"cursor/beforeShellExecution", ask, `{"agent_message":"no","permission":"ask","user_message":"no"}`},
 		{"cursor/preToolUse-Shell", rewrite, `{"updated_input":{"command":"a && b","working_directory":"/home/dev/project/src"}}`},
 		{"cursor/preToolUse-Shell", event.Outcome{Notice: "hello"}, ``},
+		{"cursor/sessionStart", event.Outcome{Env: []string{"A=b=c"}}, `{"env":{"A":"b=c"}}`},
 		{"cursor/stop", deny, `{"followup_message":"no"}`},
 	} {
 		e := eventOf(t, c.payload)

@@ -1,0 +1,68 @@
+package host
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// copilotAnswer finds the final answer, which Stop does not carry, in the transcript. The client writes
+// that about 100 ms late, so this waits until it has caught up with the event.
+func copilotAnswer(transcript string, stopped time.Time) string {
+	const patience = time.Second
+	if _, err := os.Stat(filepath.Dir(transcript)); err != nil || transcript == "" {
+		return ""
+	}
+	for {
+		answer, written := lastAnswerIn(tailOf(transcript))
+		if late := time.Since(stopped); !written.Before(stopped) || late > patience || late < 0 {
+			return answer
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// lastAnswerIn returns the main agent's last message, and the time of the last whole line.
+func lastAnswerIn(events []byte) (answer string, written time.Time) {
+	for _, line := range slices.Backward(bytes.Split(events, []byte("\n"))) {
+		record, err := parseObject(line)
+		if err != nil {
+			continue
+		}
+		if written.IsZero() {
+			written = copilotTime(record)
+		}
+		if record.text("type") == "assistant.message" && !record.has("agentId") {
+			return record.child("data").text("content"), written
+		}
+	}
+	return "", written
+}
+
+func tailOf(path string) []byte {
+	const window = 1 << 20
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	tail := make([]byte, min(info.Size(), window))
+	n, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
+	return tail[:n]
+}
+
+// copilotTime reads a time stamp in either of its forms. Without one it returns the zero time.
+func copilotTime(f object) time.Time {
+	if millis, err := strconv.ParseInt(string(f["timestamp"]), 10, 64); err == nil {
+		return time.UnixMilli(millis)
+	}
+	stamp, _ := time.Parse(time.RFC3339, f.text("timestamp"))
+	return stamp
+}
