@@ -75,7 +75,7 @@ type Entry struct {
 	hook *settings.Hook
 	// unionKey and unionMatcher are the event and the matcher in Claude Code's words.
 	unionKey, unionMatcher string
-	// protects is set if it can refuse a call or change what the model gets.
+	// protects is set if its event and registration let it refuse a call or change what the model gets.
 	protects bool
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/install/registration"
 	"github.com/hookwright-dev/hookwright/internal/policy"
+	"github.com/hookwright-dev/hookwright/internal/secret"
 	"github.com/hookwright-dev/hookwright/internal/settings"
 	"github.com/hookwright-dev/hookwright/internal/vet/rules"
 )
@@ -40,7 +41,7 @@ func (r *review) addHooks(found []*settings.File, proposed bool) error {
 			continue
 		}
 		e := &Entry{
-			Kind: foreignHook, Name: redact(commandOf(h.Hook)), File: r.rel(h.File.Path), Line: h.Pos().Line, Event: h.Key, Matcher: h.Matcher, If: h.If,
+			Kind: foreignHook, Name: secret.Redact(commandOf(h.Hook)), File: r.rel(h.File.Path), Line: h.Pos().Line, Event: h.Key, Matcher: h.Matcher, If: h.If,
 			Vendored: h.File.Scope == host.Plugin, Proposed: proposed, Failures: []Failure{}, hook: h.Hook,
 		}
 		e.unionKey, e.unionMatcher = inClaudesWords(h.Hook)
@@ -49,7 +50,7 @@ func (r *review) addHooks(found []*settings.File, proposed bool) error {
 			e.Reach = append(e.Reach, hookReach(view, ours))
 		}
 		e.CanDeny = !h.Async && prevents(h.Event) && (h.Code.Denies || h.Code.Unread != "" || h.Type != "command")
-		e.protects = e.CanDeny || !h.Async && (h.Code.Rewrites || h.Can(host.Feedback|host.ReplaceOutput))
+		e.protects = !h.Async && (prevents(h.Event) || h.Can(host.ReplaceOutput))
 		e.findHotTools()
 		r.Entries = append(r.Entries, e)
 		if ours {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hookwright-dev/hookwright/internal/secret"
 	"github.com/hookwright-dev/hookwright/internal/vet/rules"
 )
 
@@ -41,7 +42,7 @@ func (r *review) judgeHook(e *Entry, h *rules.Hook) error {
 	e.Justification, e.Value, e.Placements = claim.Justification, strings.TrimSpace(claim.Value), hookPlacements(e, h)
 	e.judge("in " + claimsFile)
 	if len(h.Code.Sources) > 0 && customerValue(h.Code.Sources[0].Data) != "" {
-		e.Value = redact(customerValue(h.Code.Sources[0].Data))
+		e.Value = secret.Redact(customerValue(h.Code.Sources[0].Data))
 	}
 	if e.Vendored && e.Value == "" {
 		e.fail(termValue, `a hook that others install must say what it does for them; put a "Customer value:" line in its script, or value: in %s`, claimsFile)

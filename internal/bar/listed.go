@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/internal/bar/ratchet"
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/secret"
 )
 
 // ratchet fails each registration that the project's list does not have a line for.
@@ -31,13 +32,13 @@ func (r *review) ratchet() error {
 		}
 		line := ratchet.Line(file, h.Key, h.Matcher, command)
 		if unused[line]--; unused[line] < 0 {
-			e.fail(termRatchet, "it is not in %s; once it has passed the bar, accept it with the line: %s", ratchet.Name, redact(line))
+			e.fail(termRatchet, "it is not in %s; once it has passed the bar, accept it with the line: %s", ratchet.Name, secret.Redact(line))
 		}
 	}
 	for _, line := range list.Lines {
 		if r.dir == r.project && unused[line] > 0 {
 			unused[line]--
-			r.Notes = append(r.Notes, fmt.Sprintf("%s has a line that nothing uses any more; remove it: %s", ratchet.Name, redact(line)))
+			r.Notes = append(r.Notes, fmt.Sprintf("%s has a line that nothing uses any more; remove it: %s", ratchet.Name, secret.Redact(line)))
 		}
 	}
 	return nil

@@ -102,7 +102,11 @@ func onFailure(h *settings.Hook, runner bool) string {
 	if len(denied) == 0 {
 		return "the call goes ahead"
 	}
-	return "denied if the hook " + strings.Join(denied, " or ") + "; otherwise the call goes ahead"
+	list := denied[len(denied)-1]
+	if len(denied) > 1 {
+		list = strings.Join(denied[:len(denied)-1], ", ") + " or " + list
+	}
+	return "denied if the hook " + list + "; otherwise the call goes ahead"
 }
 
 func needReach(t *host.Table, need policy.Need) Reach {

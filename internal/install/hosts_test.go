@@ -161,7 +161,7 @@ func TestTheRunnerMustBeReachable(t *testing.T) {
 		t.Error(got)
 	}
 	target.Scope = host.Project
-	if got := note(); !strings.Contains(got, "Add that folder to the PATH") {
+	if got := note(); !strings.Contains(got, "add that folder to the PATH") {
 		t.Error(got)
 	}
 }

@@ -80,7 +80,7 @@ type Plan struct {
 
 // Install plans the entries that meet the needs, in place of any that are there.
 func (t Target) Install(needs []policy.Need) (*Plan, error) {
-	f, err := t.load()
+	f, err := t.Load()
 	if err != nil {
 		return nil, err
 	}
@@ -152,14 +152,15 @@ func switchNote(f *settings.File) []string {
 
 // Uninstall plans the removal of the runner's entries, and of what was made to hold them.
 func (t Target) Uninstall() (*Plan, error) {
-	f, err := t.load()
+	f, err := t.Load()
 	if err != nil {
 		return nil, err
 	}
 	return t.plan(f, f.Data, nil)
 }
 
-func (t Target) load() (registration.File, error) {
+// Load reads the file that the entries go in.
+func (t Target) Load() (registration.File, error) {
 	return registration.Load(t.Host, t.Scope, t.Env, t.Project)
 }
 

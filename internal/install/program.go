@@ -11,23 +11,30 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/proc"
 )
 
+// Reachable returns an error if the target's entries could not start the runner on this computer.
+func (t Target) Reachable() error {
+	path, err := proc.Sibling(registration.Runner)
+	switch {
+	case t.portableRunner() != "":
+		return nil
+	case err != nil || t.Scope != host.Project:
+		return err
+	}
+	return fmt.Errorf("a committed entry looks for %s on the PATH, in ~/go/bin and in ~/.local/bin, and it is in %s; "+
+		"add that folder to the PATH, or link the program into ~/.local/bin", registration.Runner, filepath.Dir(path))
+}
+
 // program returns the shell text that starts the runner. A committed file is right for the rest of the team
 // even where the runner is missing, so there its absence is a note and not an error.
 func (t Target) program() (program string, notes []string, err error) {
-	path, err := proc.Sibling(registration.Runner)
-	reachable := t.portableRunner()
 	if t.Scope == host.Project {
-		switch {
-		case reachable != "":
-		case err != nil:
-			notes = append(notes, fmt.Sprintf("The hooks do nothing on this computer yet: %v.", err))
-		default:
-			notes = append(notes, fmt.Sprintf("The hooks do nothing on this computer yet: a committed entry looks for %s on the PATH, "+
-				"in ~/go/bin and in ~/.local/bin, and it is in %s. Add that folder to the PATH, or link it into ~/.local/bin.",
-				registration.Runner, filepath.Dir(path)))
+		if err := t.Reachable(); err != nil {
+			notes = []string{fmt.Sprintf("The hooks do nothing on this computer yet: %v.", err)}
 		}
 		return registration.Portable, notes, nil
 	}
+	path, err := proc.Sibling(registration.Runner)
+	reachable := t.portableRunner()
 	// A package manager's link outlives the versioned folder that it points to.
 	if reachable != "" && (err != nil || sameFile(reachable, path)) {
 		path, err = reachable, nil

@@ -29,7 +29,7 @@ type Rule struct {
 	Approve string  `yaml:"approve" scalar:"any" doc:"Skips the host's permission prompt: true, or the reason."`
 	Run     string  `yaml:"run" doc:"A Claude Code command hook. It runs in the project's root, with the payload on stdin."`
 
-	Protocol   string        `yaml:"protocol" enum:"claude action" doc:"What the script speaks. The default is claude."`
+	Protocol   string        `yaml:"protocol" enum:"claude action native" doc:"What the script speaks. The default is claude; native is the own payload and reply of the one host in hosts."`
 	OnError    string        `yaml:"on_error" enum:"stop pass" doc:"What happens when the script fails. Required where it can block."`
 	Timeout    time.Duration `yaml:"timeout" doc:"How long the script may take, such as 2s."`
 	MayApprove bool          `yaml:"may_approve" doc:"Lets the script's allow skip the host's permission prompt."`

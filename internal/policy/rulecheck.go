@@ -130,6 +130,9 @@ func (r *Rule) checkRun(c checker) {
 	if limit := host.Claude().RunnerTimeout(r.Event); r.Timeout > limit {
 		c.at("timeout").fail("a %s hook has %s at most", r.Event, limit)
 	}
+	if r.Protocol == "native" && len(r.Hosts) != 1 {
+		c.at("protocol").fail("a native script speaks one host's protocol; name that host in hosts")
+	}
 	r.Stops = r.OnError == "stop"
 	c.at("run").command(&r.Gate, r.Run)
 }

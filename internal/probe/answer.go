@@ -9,6 +9,7 @@ import (
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/probe/sandbox"
+	"github.com/hookwright-dev/hookwright/internal/secret"
 	"github.com/hookwright-dev/hookwright/internal/settings"
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
@@ -53,7 +54,7 @@ func (p *prober) read(h *settings.Hook, t trial, result sandbox.Result) Answer {
 	}
 	excerpt := func(s string) string {
 		s = strings.NewReplacer(p.workspace.copy, "<project>", p.workspace.home, "~").Replace(strings.TrimSpace(s))
-		return text.Cut(redact(s), 400)
+		return text.Cut(secret.Redact(s), 400)
 	}
 	return Answer{
 		Input: t.label, Decision: cmp.Or(string(o.Decision), "pass"), Effect: effect(h, o), Reason: excerpt(o.Reason), Fault: reading.Fault,

@@ -17,6 +17,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/probe/sandbox"
+	"github.com/hookwright-dev/hookwright/internal/secret"
 	"github.com/hookwright-dev/hookwright/internal/settings"
 	"github.com/hookwright-dev/hookwright/internal/ui"
 )
@@ -154,7 +155,7 @@ func describe(root string, h *settings.Hook) Result {
 	}
 	return Result{
 		Host: string(h.File.Host.ID), Event: h.Key, Matcher: h.Matcher, File: file, Line: h.Pos().Line,
-		Command: redact(strings.Join(append([]string{cmp.Or(h.Command, h.URL, h.Type)}, h.Args...), " ")),
+		Command: secret.Redact(strings.Join(append([]string{cmp.Or(h.Command, h.URL, h.Type)}, h.Args...), " ")),
 		Answers: []Answer{}, Problems: []Problem{},
 	}
 }

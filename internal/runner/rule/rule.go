@@ -56,6 +56,9 @@ func (s *set) handler(r *policy.Rule, name event.Name) hook.Handler {
 			return s.act(ctx, r, e)
 		},
 	}
+	if r.Protocol == "native" {
+		h.Handle = askOnce(h.Handle)
+	}
 	if r.FailsClosed() {
 		h.OnError = hook.FailClosed
 	}

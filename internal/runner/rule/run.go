@@ -23,8 +23,11 @@ type protocol struct {
 }
 
 func protocolOf(r *policy.Rule) protocol {
-	if r.Protocol == "action" {
+	switch r.Protocol {
+	case "action":
 		return protocol{actionInput, readAction}
+	case "native":
+		return protocol{nativeInput, readNative}
 	}
 	return protocol{host.ClaudePayload, readClaude}
 }

@@ -1,3 +1,0 @@
-package bar
-
-func redact(s string) string { return s }

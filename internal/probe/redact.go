@@ -1,3 +1,0 @@
-package probe
-
-func redact(s string) string { return s }
