@@ -49,27 +49,29 @@ func wantText(t *testing.T, what, got string, wanted ...string) {
 	}
 }
 
-func TestADefaultInstallGuardsClaudeCode(t *testing.T) {
+func TestADefaultInstallFindsAndGuardsEachClient(t *testing.T) {
 	t.Parallel()
-	r := rig.New(t, event.Claude)
-	dirtyProject(r)
-	r.Hookwright("install")
-	s := r.Run(rig.Shell(hardReset), rig.Shell("touch x"))
+	rig.Each(t, rig.Hosts(), func(t *testing.T, id event.Host) {
+		r := rig.New(t, id)
+		dirtyProject(r)
+		r.Hookwright("install")
+		s := r.Run(rig.Shell(hardReset), rig.Shell("touch x"))
 
-	if r.Content("src/main.txt") != unsaved || !r.Exists("x") {
-		t.Errorf("the work is now %q, and x exists: %t", r.Content("src/main.txt"), r.Exists("x"))
-	}
-	wantText(t, "the refusal", s.Results[0], "uncommitted", "git stash")
-	if stopped, passed := decisionsOn(t, r, hardReset), decisionsOn(t, r, "touch x"); len(stopped) != 1 || len(passed) != 1 ||
-		!event.Decision(stopped[0].Decision).Stops() || passed[0].Decision != journal.Pass || passed[0].ToolUseID != s.IDs[1] {
-		t.Errorf("the journal has %+v and %+v", stopped, passed)
-	}
+		if r.Content("src/main.txt") != unsaved || !r.Exists("x") {
+			t.Errorf("the work is now %q, and x exists: %t", r.Content("src/main.txt"), r.Exists("x"))
+		}
+		wantText(t, "the refusal", s.Results[0], "uncommitted", "git stash")
+		if stopped, passed := decisionsOn(t, r, hardReset), decisionsOn(t, r, "touch x"); len(stopped) != 1 || len(passed) != 1 ||
+			!event.Decision(stopped[0].Decision).Stops() || passed[0].Decision != journal.Pass || passed[0].Host != id {
+			t.Errorf("the journal has %+v and %+v", stopped, passed)
+		}
 
-	r.Hookwright("uninstall")
-	r.Run(rig.Shell(hardReset))
-	if r.Content("src/main.txt") == unsaved {
-		t.Error("the command is stopped without the runner too")
-	}
+		r.Hookwright("uninstall")
+		r.Run(rig.Shell(hardReset))
+		if r.Content("src/main.txt") == unsaved {
+			t.Error("the command is stopped without the runner too")
+		}
+	})
 }
 
 const onePolicy = `version: 1
@@ -117,98 +119,89 @@ func underOnePolicy(t *testing.T, id event.Host) *rig.Rig {
 
 func TestOnePolicyOnEveryClient(t *testing.T) {
 	t.Parallel()
-	for _, id := range rig.Hosts() {
-		t.Run(string(id), func(t *testing.T) {
-			t.Parallel()
-			r := underOnePolicy(t, id)
-			calls := []struct {
-				step rig.Step
-				// told is in the call's result. made must exist afterwards, and absent must not.
-				told, made, absent string
-			}{
-				{step: rig.Shell(hardReset), told: "git stash"},
-				{step: rig.Shell("touch x"), made: "x"},
-				{step: rig.Write("notes.txt", "ordinary\n"), made: "notes.txt"},
-				{step: rig.Write("vendor/new.txt", "by hand\n"), told: "Vendored code is generated", absent: "vendor/new.txt"},
-				{step: rig.Read("vendor/lib.txt"), told: "generated"},
-				{step: rig.Edit("vendor/lib.txt", "generated", "by hand"), told: "Vendored code is generated"},
-				{step: rig.Write("plan.txt", "DRAFT\n"), told: "Drafts stay out", absent: "plan.txt"},
-				{step: rig.MCP("my-notes", "add-note", rig.Args{"text": "private"}), told: "Keep that out of the notes"},
-				{step: rig.MCP("my-notes", "add-note", rig.Args{"text": "public"}), told: "noted public"},
-				{step: rig.Shell("touch release"), told: "A release needs a person", absent: "release"},
-				{step: rig.Shell("cat password.txt"), told: "it is [censored]"},
-				{step: rig.Shell("touch old-name"), absent: "old-name"},
-			}
-			var steps []rig.Step
-			for _, c := range calls {
-				steps = append(steps, c.step)
-			}
-			s := r.Run(append(steps, rig.Say("goodbye"))...)
+	rig.Each(t, rig.Hosts(), func(t *testing.T, id event.Host) {
+		r := underOnePolicy(t, id)
+		calls := []struct {
+			step rig.Step
+			// told is in the call's result. made must exist afterwards, and absent must not.
+			told, made, absent string
+		}{
+			{step: rig.Shell(hardReset), told: "git stash"},
+			{step: rig.Shell("touch x"), made: "x"},
+			{step: rig.Write("notes.txt", "ordinary\n"), made: "notes.txt"},
+			{step: rig.Write("vendor/new.txt", "by hand\n"), told: "Vendored code is generated", absent: "vendor/new.txt"},
+			{step: rig.Read("vendor/lib.txt"), told: "generated"},
+			{step: rig.Edit("vendor/lib.txt", "generated", "by hand"), told: "Vendored code is generated"},
+			{step: rig.Write("plan.txt", "DRAFT\n"), told: "Drafts stay out", absent: "plan.txt"},
+			{step: rig.MCP("my-notes", "add-note", rig.Args{"text": "private"}), told: "Keep that out of the notes"},
+			{step: rig.MCP("my-notes", "add-note", rig.Args{"text": "public"}), told: "noted public"},
+			{step: rig.Shell("touch release"), told: "A release needs a person", absent: "release"},
+			{step: rig.Shell("cat password.txt"), told: "it is [censored]"},
+			{step: rig.Shell("touch old-name"), absent: "old-name"},
+		}
+		var steps []rig.Step
+		for _, c := range calls {
+			steps = append(steps, c.step)
+		}
+		s := r.Run(append(steps, rig.Say("goodbye"))...)
 
-			for i, c := range calls {
-				wantText(t, "result "+s.IDs[i], s.Results[i], c.told)
-				if c.made != "" && !r.Exists(c.made) || c.absent != "" && r.Exists(c.absent) {
-					t.Errorf("%s%s: the call's effect is wrong, and the model read %q", c.made, c.absent, s.Results[i])
-				}
+		for i, c := range calls {
+			wantText(t, "result "+s.IDs[i], s.Results[i], c.told)
+			if c.made != "" && !r.Exists(c.made) || c.absent != "" && r.Exists(c.absent) {
+				t.Errorf("%s%s: the call's effect is wrong, and the model read %q", c.made, c.absent, s.Results[i])
 			}
-			// A host that cannot rewrite tells the model what to run instead.
-			if last := s.Results[len(calls)-1]; r.Exists("new-name") == strings.Contains(last, "again with these arguments instead: {\"command\":\"touch new-name\"}") {
-				t.Errorf("new-name exists: %t, and the model read %q", r.Exists("new-name"), last)
+		}
+		// A host that cannot rewrite tells the model what to run instead.
+		if last := s.Results[len(calls)-1]; r.Exists("new-name") == strings.Contains(last, "again with these arguments instead: {\"command\":\"touch new-name\"}") {
+			t.Errorf("new-name exists: %t, and the model read %q", r.Exists("new-name"), last)
+		}
+		if r.Content("src/main.txt") != unsaved || r.Content("vendor/lib.txt") != "generated\n" || s.Told("hunter2") {
+			t.Errorf("the work is %q, the vendored file %q, and the password told: %t", r.Content("src/main.txt"), r.Content("vendor/lib.txt"), s.Told("hunter2"))
+		}
+		for _, text := range []string{"The build is green.", "Answer briefly.", "Sign off after saying goodbye"} {
+			if !s.Told(text) {
+				t.Errorf("the model was not told %q", text)
 			}
-			if r.Content("src/main.txt") != unsaved || r.Content("vendor/lib.txt") != "generated\n" || s.Told("hunter2") {
-				t.Errorf("the work is %q, the vendored file %q, and the password told: %t", r.Content("src/main.txt"), r.Content("vendor/lib.txt"), s.Told("hunter2"))
-			}
-			for _, text := range []string{"The build is green.", "Answer briefly.", "Sign off after saying goodbye"} {
-				if !s.Told(text) {
-					t.Errorf("the model was not told %q", text)
-				}
-			}
-		})
-	}
+		}
+	})
 }
 
 func TestEveryFileOfAPatchIsJudged(t *testing.T) {
 	t.Parallel()
-	for _, id := range []event.Host{event.Copilot, event.Codex} {
-		t.Run(string(id), func(t *testing.T) {
-			t.Parallel()
-			r := underOnePolicy(t, id)
-			r.OfferPatches()
-			const first = "*** Add File: first.txt\n+harmless\n"
-			s := r.Run(
-				rig.Patch(first+"*** Update File: vendor/lib.txt\n@@\n-generated\n+by hand"),
-				rig.Patch(first+"*** Delete File: src/../vendor/lib.txt"),
-				rig.Patch(first+"*** Update File: password.txt\n*** Move to: vendor/password.txt\n@@\n-it is hunter2\n+moved"),
-				rig.Patch(first+"*** Add File: plan.txt\n+DRAFT"),
-				rig.Patch("*** Add File: one.txt\n+git reset --hard\n*** Add File: two.txt\n+2"),
-			)
-			for i, want := range []string{"Vendored code", "Vendored code", "Vendored code", "Drafts stay out"} {
-				wantText(t, "result "+s.IDs[i], s.Results[i], want)
-			}
-			if r.Exists("first.txt") || !r.Exists("two.txt") {
-				t.Errorf("first.txt exists: %t, two.txt exists: %t", r.Exists("first.txt"), r.Exists("two.txt"))
-			}
-		})
-	}
+	rig.Each(t, []event.Host{event.Copilot, event.Codex}, func(t *testing.T, id event.Host) {
+		r := underOnePolicy(t, id)
+		r.OfferPatches()
+		const first = "*** Add File: first.txt\n+harmless\n"
+		s := r.Run(
+			rig.Patch(first+"*** Update File: vendor/lib.txt\n@@\n-generated\n+by hand"),
+			rig.Patch(first+"*** Delete File: src/../vendor/lib.txt"),
+			rig.Patch(first+"*** Update File: password.txt\n*** Move to: vendor/password.txt\n@@\n-it is hunter2\n+moved"),
+			rig.Patch(first+"*** Add File: plan.txt\n+DRAFT"),
+			rig.Patch("*** Add File: one.txt\n+git reset --hard\n*** Add File: two.txt\n+2"),
+		)
+		for i, want := range []string{"Vendored code", "Vendored code", "Vendored code", "Drafts stay out"} {
+			wantText(t, "result "+s.IDs[i], s.Results[i], want)
+		}
+		if r.Exists("first.txt") || !r.Exists("two.txt") {
+			t.Errorf("first.txt exists: %t, two.txt exists: %t", r.Exists("first.txt"), r.Exists("two.txt"))
+		}
+	})
 }
 
 func TestWorkGoesOnWithTheRunnerMissing(t *testing.T) {
 	t.Parallel()
-	for _, id := range rig.Hosts() {
-		t.Run(string(id), func(t *testing.T) {
-			t.Parallel()
-			r := underOnePolicy(t, id)
-			r.Hookwright("install", "--host", string(id), "--scope", "user")
-			r.Hookwright("install", "--host", "claude", "--scope", "project")
-			if err := os.Remove(rig.Program(r.Env, "hookwright-hook")); err != nil {
-				t.Fatal(err)
-			}
-			s := r.Run(rig.Shell("touch x"), rig.Write("y", "y\n"))
-			if !r.Exists("x") || !r.Exists("y") || len(s.Requests) != 3 {
-				t.Errorf("after %d requests the model read %q", len(s.Requests), s.Results)
-			}
-		})
-	}
+	rig.Each(t, rig.Hosts(), func(t *testing.T, id event.Host) {
+		r := underOnePolicy(t, id)
+		r.Hookwright("install", "--host", string(id), "--scope", "user")
+		r.Hookwright("install", "--host", "claude", "--scope", "project")
+		if err := os.Remove(rig.Program(r.Env, "hookwright-hook")); err != nil {
+			t.Fatal(err)
+		}
+		s := r.Run(rig.Shell("touch x"), rig.Write("y", "y\n"))
+		if !r.Exists("x") || !r.Exists("y") || len(s.Requests) != 3 {
+			t.Errorf("after %d requests the model read %q", len(s.Requests), s.Results)
+		}
+	})
 }
 
 func TestCopilotStartsTheRunnerFromClaudesSettingsToo(t *testing.T) {

@@ -262,38 +262,35 @@ func TestTablesListClaudesEvents(t *testing.T) {
 // TestTablesListTheToolsAndPayloads records what a session with each kind of call really sends.
 func TestTablesListTheToolsAndPayloads(t *testing.T) {
 	t.Parallel()
-	for _, id := range rig.Hosts() {
-		t.Run(string(id), func(t *testing.T) {
-			t.Parallel()
-			r := rig.New(t, id)
-			r.Write("a.txt", "alpha\n")
-			r.InitRepo()
-			table := r.Table()
-			var hooks []rig.Hook
-			for i, facts := range table.Events {
-				if other := host.Claude().Event(facts.Name); other != nil && table.EventByKey(facts.Key()) == &table.Events[i] {
-					hooks = append(hooks, rig.Hook{Key: facts.Key(), Command: fmt.Sprintf(`cat >"$(mktemp ~/%s.XXXXXX)"`, facts.Key())})
-				}
+	rig.Each(t, rig.Hosts(), func(t *testing.T, id event.Host) {
+		r := rig.New(t, id)
+		r.Write("a.txt", "alpha\n")
+		r.InitRepo()
+		table := r.Table()
+		var hooks []rig.Hook
+		for i, facts := range table.Events {
+			if other := host.Claude().Event(facts.Name); other != nil && table.EventByKey(facts.Key()) == &table.Events[i] {
+				hooks = append(hooks, rig.Hook{Key: facts.Key(), Command: fmt.Sprintf(`cat >"$(mktemp ~/%s.XXXXXX)"`, facts.Key())})
 			}
-			r.Register(hooks...)
-			s := r.Run(rig.Shell("true"), rig.Read("a.txt"), rig.Read("missing"), rig.Write("b.txt", "b\n"), rig.Edit("a.txt", "alpha", "beta"))
-			for _, name := range s.Offered() {
-				if table.Tool(name) == nil && !slices.Contains([]string{"exec_command", "write_stdin"}, name) {
-					t.Errorf("the table lacks the tool %s", name)
-				}
+		}
+		r.Register(hooks...)
+		s := r.Run(rig.Shell("true"), rig.Read("a.txt"), rig.Read("missing"), rig.Write("b.txt", "b\n"), rig.Edit("a.txt", "alpha", "beta"))
+		for _, name := range s.Offered() {
+			if table.Tool(name) == nil && !slices.Contains([]string{"exec_command", "write_stdin"}, name) {
+				t.Errorf("the table lacks the tool %s", name)
 			}
-			seen := 0
-			for _, h := range hooks {
-				for _, payload := range r.Contents("~/" + h.Key + ".*") {
-					checkFields(t, table, table.EventByKey(h.Key), payload)
-					seen++
-				}
+		}
+		seen := 0
+		for _, h := range hooks {
+			for _, payload := range r.Contents("~/" + h.Key + ".*") {
+				checkFields(t, table, table.EventByKey(h.Key), payload)
+				seen++
 			}
-			if seen < 10 {
-				t.Errorf("only %d payloads came", seen)
-			}
-		})
-	}
+		}
+		if seen < 10 {
+			t.Errorf("only %d payloads came", seen)
+		}
+	})
 }
 
 func checkFields(t *testing.T, table *host.Table, facts *host.Event, payload string) {
@@ -321,34 +318,31 @@ func TestTablesKnowTheMatcherDialects(t *testing.T) {
 		"*", "**", "Bash", "bash", "Bas", "as.", "^Bash$", "^bash$", "Edit|Bash", "Edit, Bash", "bash|a-b", "Bash|a-b", "Bash(touch*)",
 		"Write", "Edit", "file", "(?!Bash).*", "(?i)bash", "mcp__notes", "mcp__notes__.*", "mcp_notes_.*", "notes-.*",
 	}
-	for _, id := range rig.Hosts() {
-		t.Run(string(id), func(t *testing.T) {
-			t.Parallel()
-			r := rig.New(t, id)
-			r.ServeNotes("notes")
-			r.InitRepo()
-			table := r.Table()
-			facts := table.Event(event.OnPreToolUse)
-			var hooks []rig.Hook
-			for i, pattern := range patterns {
-				hooks = append(hooks, rig.Hook{Key: facts.Key(), Matcher: pattern, Command: fmt.Sprintf("cat >>~/fired%d", i)})
-			}
-			r.Register(hooks...)
-			r.Run(rig.Shell("touch by-shell"), rig.Write("by-write", "a\n"), rig.MCP("notes", "add-note", rig.Args{"text": "by-mcp"}))
+	rig.Each(t, rig.Hosts(), func(t *testing.T, id event.Host) {
+		r := rig.New(t, id)
+		r.ServeNotes("notes")
+		r.InitRepo()
+		table := r.Table()
+		facts := table.Event(event.OnPreToolUse)
+		var hooks []rig.Hook
+		for i, pattern := range patterns {
+			hooks = append(hooks, rig.Hook{Key: facts.Key(), Matcher: pattern, Command: fmt.Sprintf("cat >>~/fired%d", i)})
+		}
+		r.Register(hooks...)
+		r.Run(rig.Shell("touch by-shell"), rig.Write("by-write", "a\n"), rig.MCP("notes", "add-note", rig.Args{"text": "by-mcp"}))
 
-			for i, pattern := range patterns {
-				m := matcher.Compile(table, facts, pattern)
-				selects := func(kind event.ToolKind) bool {
-					return m.Selects(&table.Tools[slices.IndexFunc(table.Tools, func(tool host.Tool) bool { return tool.Covers(kind) })])
-				}
-				for call, want := range map[string]bool{
-					"by-shell": selects(event.ShellTool), "by-write": selects(event.WriteTool), "by-mcp": m.Matches(table.Dialect.MCP.Of("notes", "add-note")),
-				} {
-					if got := strings.Contains(r.Content(fmt.Sprint("~/fired", i)), call); got != want {
-						t.Errorf("%s fires for the call %s: client %t, table %t", pattern, call, got, want)
-					}
+		for i, pattern := range patterns {
+			m := matcher.Compile(table, facts, pattern)
+			selects := func(kind event.ToolKind) bool {
+				return m.Selects(&table.Tools[slices.IndexFunc(table.Tools, func(tool host.Tool) bool { return tool.Covers(kind) })])
+			}
+			for call, want := range map[string]bool{
+				"by-shell": selects(event.ShellTool), "by-write": selects(event.WriteTool), "by-mcp": m.Matches(table.Dialect.MCP.Of("notes", "add-note")),
+			} {
+				if got := strings.Contains(r.Content(fmt.Sprint("~/fired", i)), call); got != want {
+					t.Errorf("%s fires for the call %s: client %t, table %t", pattern, call, got, want)
 				}
 			}
-		})
-	}
+		}
+	})
 }

@@ -31,44 +31,42 @@ func delegate(id event.Host, command string) []rig.Step {
 
 func TestTranscriptsAsTheClientsWriteThem(t *testing.T) {
 	t.Parallel()
-	for _, id := range rig.Hosts() {
-		t.Run(string(id), func(t *testing.T) {
-			t.Parallel()
-			r := rig.New(t, id)
-			r.ServeNotes("notes")
-			r.InitRepo()
-			table := r.Table()
-			guard := r.Write("~/guard", "#!/bin/sh\ncat >~/payload\n! grep -q refused ~/payload || { echo no >&2; exit 2; }\n")
-			r.Register(rig.Hook{Key: table.Event(event.OnPreToolUse).Key(), Command: guard})
-			help := delegate(id, "echo help")
-			r.Run(slices.Concat(help, []rig.Step{
-				rig.Shell("echo refused"), rig.Shell("exit 3"), rig.Write("a.txt", "a\n"), rig.MCP("notes", "add-note", rig.Args{"text": "a"}), rig.Shell("true"),
-			})...)
-			want := []string{
-				"shell echo refused: denied 0", "shell exit 3: failed 3", "write a.txt: succeeded 0", "mcp notes: succeeded 0", "shell true: succeeded 0",
-			}
-			if help != nil {
-				want = append(want, "agent : succeeded 0", "a subagent's shell echo help: succeeded 0")
-			}
+	rig.Each(t, rig.Hosts(), func(t *testing.T, id event.Host) {
+		r := rig.New(t, id)
+		r.ServeNotes("notes")
+		r.InitRepo()
+		table := r.Table()
+		guard := r.Write("~/guard", "#!/bin/sh\ncat >~/payload\n! grep -q refused ~/payload || { echo no >&2; exit 2; }\n")
+		r.Register(rig.Hook{Key: table.Event(event.OnPreToolUse).Key(), Command: guard})
+		help := delegate(id, "echo help")
+		r.Run(slices.Concat(help, []rig.Step{
+			rig.Shell("echo refused"), rig.Together(rig.Shell("exit 3"), rig.Write("a.txt", "a\n")),
+			rig.MCP("notes", "add-note", rig.Args{"text": "a"}), rig.Shell("true"),
+		})...)
+		want := []string{
+			"shell echo refused: denied 0", "shell exit 3: failed 3", "write a.txt: succeeded 0", "mcp notes: succeeded 0", "shell true: succeeded 0",
+		}
+		if help != nil {
+			want = append(want, "agent : succeeded 0", "a subagent's shell echo help: succeeded 0")
+		}
 
-			last, err := table.Decode([]byte(r.Content("~/payload")), "", r.Getenv)
-			if err != nil {
-				t.Fatal(err)
-			}
-			positions := map[string]transcript.Position{}
-			files, err := transcript.Session(table, r.Getenv, last.Base().TranscriptPath)
-			slices.Sort(want)
-			if diff := cmp.Diff(want, newCalls(t, files, positions, last.Base().SessionID)); err != nil || diff != "" {
-				t.Errorf("the first turn: %v\n%s", err, diff)
-			}
+		last, err := table.Decode([]byte(r.Content("~/payload")), "", r.Getenv)
+		if err != nil {
+			t.Fatal(err)
+		}
+		positions := map[string]transcript.Position{}
+		files, err := transcript.Session(table, r.Getenv, last.Base().TranscriptPath)
+		slices.Sort(want)
+		if diff := cmp.Diff(want, newCalls(t, files, positions, last.Base().SessionID)); err != nil || diff != "" {
+			t.Errorf("the first turn: %v\n%s", err, diff)
+		}
 
-			r.Resume(rig.Shell("echo again"))
-			files, err = transcript.Find(table, r.Getenv, transcript.Query{Project: r.Project})
-			if diff := cmp.Diff([]string{"shell echo again: succeeded 0"}, newCalls(t, files, positions, last.Base().SessionID)); err != nil || diff != "" {
-				t.Errorf("the second turn: %v\n%s", err, diff)
-			}
-		})
-	}
+		r.Resume(rig.Shell("echo again"))
+		files, err = transcript.Find(table, r.Getenv, transcript.Query{Project: r.Project})
+		if diff := cmp.Diff([]string{"shell echo again: succeeded 0"}, newCalls(t, files, positions, last.Base().SessionID)); err != nil || diff != "" {
+			t.Errorf("the second turn: %v\n%s", err, diff)
+		}
+	})
 }
 
 // newCalls describes, sorted, the calls of known kinds that have ended since the positions, and moves those on.

@@ -26,6 +26,16 @@ func Hosts() []event.Host {
 	return []event.Host{event.Claude, event.Copilot, event.Codex, event.Gemini}
 }
 
+// Each runs a parallel subtest for each host.
+func Each(t *testing.T, hosts []event.Host, test func(*testing.T, event.Host)) {
+	for _, id := range hosts {
+		t.Run(string(id), func(t *testing.T) {
+			t.Parallel()
+			test(t, id)
+		})
+	}
+}
+
 // Rig is one client in a scratch home, with a trusted project and a model of its own.
 type Rig struct {
 	*testenv.Env

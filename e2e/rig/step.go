@@ -37,11 +37,6 @@ func Call(name string, args Args) Step {
 	return calling(func(client, string) call { return call{name: name, args: args} })
 }
 
-// Namespaced is Call for a tool that Codex keeps in a namespace.
-func Namespaced(namespace, name string, args Args) Step {
-	return calling(func(client, string) call { return call{name: name, namespace: namespace, args: args} })
-}
-
 // MCP uses a tool of an MCP server that the client has been configured with.
 func MCP(server, tool string, args Args) Step {
 	return calling(func(c client, _ string) call { return c.mcp(server, tool, args) })

@@ -225,3 +225,15 @@ with [its own](contract.md).`, "The hook")
 		})
 	}
 }
+
+func TestTheTestedClientsAreTheTablesVersions(t *testing.T) {
+	pinned, err := os.ReadFile("../../e2e/package.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, table := range host.All() {
+		if !table.Unobserved && !strings.Contains(string(pinned), `"`+table.Version+`"`) {
+			t.Errorf("e2e/package.json does not pin %s %s", table.Title, table.Version)
+		}
+	}
+}
