@@ -40,21 +40,19 @@ func (claude) relatives(f *File) []string {
 }
 
 func (claude) header(f *File, line gjson.Result) bool {
-	if f.Cwd = text(line, "cwd"); f.Cwd == "" {
-		return false
-	}
-	if f.Session, f.AgentID = text(line, "sessionId"), text(line, "agentId"); f.AgentID == "" {
+	if f.Cwd, f.AgentID = text(line, "cwd"), text(line, "agentId"); f.AgentID == "" {
 		// A fork's first lines are copies, with the id of the session that they come from.
 		f.Session = strings.TrimSuffix(filepath.Base(f.Path), ".jsonl")
-		return true
+		return f.Cwd != ""
 	}
+	f.Session = text(line, "sessionId")
 	meta, _ := files.Read(strings.TrimSuffix(f.Path, ".jsonl")+".meta.json", 1<<20) // Older clients write none.
 	f.AgentType = gjson.GetBytes(meta, "agentType").Str
-	return true
+	return f.Cwd != ""
 }
 
 func (claude) line(r *reader, line string) {
-	if !strings.Contains(line, `"type":"tool_`) {
+	if !strings.Contains(line, `"tool_`) {
 		return
 	}
 	var content, when, denial gjson.Result

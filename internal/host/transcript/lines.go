@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // maxLine bounds the memory that one line takes. The rest of a longer one is not looked at.
@@ -57,7 +59,7 @@ func (l *lineReader) next() (line string, ok bool) {
 			kept.Write(piece)
 		}
 		switch {
-		case err == nil:
+		case err == nil, errors.Is(err, io.EOF) && isWhole(kept.String()):
 			l.offset += length
 			return strings.TrimPrefix(kept.String(), "\uFEFF"), true
 		case errors.Is(err, io.EOF):
@@ -68,3 +70,6 @@ func (l *lineReader) next() (line string, ok bool) {
 	}
 	return "", false
 }
+
+// isWhole reports whether a last line lacks only its newline.
+func isWhole(line string) bool { return strings.HasPrefix(line, "{") && gjson.Valid(line) }

@@ -139,6 +139,8 @@ func TestDamageCostsNoOtherCall(t *testing.T) {
 			"a byte order mark and CRLF": "\uFEFF" + strings.ReplaceAll(content, "\n", "\r\n"),
 			"lines that are not JSON":    strings.ReplaceAll(content, "\n", "\n\n\x00\x00{\"toolCalls\":[{\"type\":\"tool_use\n"),
 			"a long line":                strings.Replace(content, "\n", "\n\""+strings.Repeat("x", 1<<20)+"\"\n", 1),
+			"no last newline":            strings.TrimSpace(content),
+			"spaces after colons":        strings.ReplaceAll(content, `"type":"`, `"type": "`),
 			"everything written twice":   content + content,
 		} {
 			if got, _ := read(t, copyOf(t, f, damaged), Position{}); !cmp.Equal(want, got) {
