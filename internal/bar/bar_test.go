@@ -127,12 +127,12 @@ func TestReachAndMechanisms(t *testing.T) {
 		u := report.Unions[0]
 		return append(lines, fmt.Sprintf("%q from %q: %d", u.Matcher, u.Before, *u.Fired))
 	}
-	want := []string{"[nothing nothing] [1] 0", "[Bash, Write bash, create] [2] 7", `"Bash|Write" from "": 7`}
+	want := []string{"[nothing nothing] [1] 0", "[Bash, Write bash, powershell, create] [2] 7", `"Bash|Write" from "": 7`}
 	if got := summary(Options{}); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 	proposal := env.Write("~/proposal.json", hooks("PreToolUse", "Bash(git push*)", "mcp__db__.*"))
-	want = []string{want[0], "[Bash, Write bash, create] [] 7", "[mcp__db__.* nothing] [3] 1", `"" from "Bash|Write": 38`}
+	want = []string{want[0], "[Bash, Write bash, powershell, create] [] 7", "[mcp__db__.* nothing] [3] 1", `"" from "Bash|Write": 38`}
 	if got := summary(Options{Propose: proposal}); !slices.Equal(got, want) {
 		t.Errorf("with the proposal, got %q", got)
 	}
