@@ -29,32 +29,34 @@ func TestEveryHostLoadsWhatIsInstalled(t *testing.T) {
 		registration.Need{Event: event.OnPostToolUseFailure, Tools: []string{"Bash"}}, registration.Need{Event: event.OnTaskCreated})
 	for _, table := range host.All() {
 		for _, scope := range registration.Scopes(table) {
-			t.Run(fmt.Sprint(table.ID, " ", scope), func(t *testing.T) {
-				env := testenv.New(t)
-				env.Write("~/go/bin/"+registration.Runner, "#!/bin/sh\n")
-				target, before := Target{table, scope, env.Getenv, env.Project}, tree(t, env.Home)
-				content := settle(t, target, needs...)
-				f := settings.Load(table, env.Getenv, env.Project)[0]
-				if len(f.Problems) > 0 || len(f.Hooks) != len(registration.ByKey(table, needs)) {
-					t.Errorf("problems %+v in\n%s", f.Problems, content)
-				}
-				for _, h := range f.Hooks {
-					if !h.Loads() || h.Group > 0 || h.Timeout != table.RunnerTimeout(h.Event.Name) {
-						t.Errorf("%s: %+v", h.Key, h)
-					}
-				}
-				if gaps, err := registration.Missing(table, env.Getenv, env.Project, needs); len(gaps) > 0 || err != nil {
-					t.Errorf("gaps %v, error %v", gaps, err)
-				}
-				if again := settle(t, target, needs...); again != content {
-					t.Errorf("a second install gave\n%s", again)
-				}
-				settle(t, target)
-				if after := tree(t, env.Home); !maps.Equal(before, after) {
-					t.Errorf("before %q\nafter  %q", before, after)
-				}
-			})
+			t.Run(fmt.Sprint(table.ID, " ", scope), func(t *testing.T) { roundTrip(t, table, scope, needs) })
 		}
+	}
+}
+
+func roundTrip(t *testing.T, table *host.Table, scope host.Scope, needs []registration.Need) {
+	env := testenv.New(t)
+	env.Write("~/go/bin/"+registration.Runner, "#!/bin/sh\n")
+	target, before := Target{table, scope, env.Getenv, env.Project}, tree(t, env.Home)
+	content := settle(t, target, needs...)
+	f := settings.Load(table, env.Getenv, env.Project)[0]
+	if len(f.Problems) > 0 || len(f.Hooks) != len(registration.ByKey(table, needs)) {
+		t.Errorf("problems %+v in\n%s", f.Problems, content)
+	}
+	for _, h := range f.Hooks {
+		if !h.Loads() || h.Group > 0 || h.Timeout != table.RunnerTimeout(h.Event.Name) {
+			t.Errorf("%s: %+v", h.Key, h)
+		}
+	}
+	if gaps, err := registration.Missing(table, env.Getenv, env.Project, needs); len(gaps) > 0 || err != nil {
+		t.Errorf("gaps %v, error %v", gaps, err)
+	}
+	if again := settle(t, target, needs...); again != content {
+		t.Errorf("a second install gave\n%s", again)
+	}
+	settle(t, target)
+	if after := tree(t, env.Home); !maps.Equal(before, after) {
+		t.Errorf("before %q\nafter  %q", before, after)
 	}
 }
 

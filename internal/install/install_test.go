@@ -71,14 +71,15 @@ func tree(t *testing.T, root string) map[string]string {
 	return found
 }
 
+func with(name, content string) func(*testenv.Env) error {
+	return func(e *testenv.Env) error { return os.Chmod(e.Write(name, content), 0o640) }
+}
+
 func TestUninstallRestoresTheProject(t *testing.T) {
 	const theirs = `{"matcher": "Bash", "hooks": [{"type": "command", "command": "echo hookwright-hook"}]}`
 	cases := map[string]func(*testenv.Env) error{
 		"no file":         func(*testenv.Env) error { return nil },
 		"an empty folder": func(e *testenv.Env) error { return os.Mkdir(filepath.Join(e.Project, ".claude"), 0o700) },
-		"a private file":  func(e *testenv.Env) error { return os.Chmod(e.Write(settingsName, `{"a": 1}`), 0o600) },
-		"an empty list":   func(e *testenv.Env) error { e.Write(".hookwright-ratchet", ""); return nil },
-		"an open list":    func(e *testenv.Env) error { e.Write(".hookwright-ratchet", "# ours\r\na | b | c | d"); return nil },
 		"a link": func(e *testenv.Env) error {
 			e.Write("dotfiles/s.json", "{}")
 			return os.Symlink("../dotfiles/s.json", filepath.Join(filepath.Dir(e.Write(".claude/x", "")), "settings.json"))
@@ -96,7 +97,10 @@ func TestUninstallRestoresTheProject(t *testing.T) {
 		`{"hooks": {"PreToolUse": [` + theirs + `]}, "b": 1}`, `{"hooks": {"Stop": []}, "hooks": {}}`,
 		"{\n  \"hooks\": {\n    \"Stop\": [\n      " + theirs + "\n    ]\n  }\n}\n",
 	} {
-		cases[content] = func(e *testenv.Env) error { e.Write(settingsName, content); return nil }
+		cases[content] = with(settingsName, content)
+	}
+	for _, content := range []string{"", "# ours\r\na | b | c | d"} {
+		cases["list "+content] = with(".hookwright-ratchet", content)
 	}
 	for name, prepare := range cases {
 		t.Run(name, func(t *testing.T) {

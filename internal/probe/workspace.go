@@ -141,7 +141,7 @@ func skipUnless(err error) error {
 func (w *workspace) copyFile(path, to string) error {
 	in, err := os.Open(path)
 	if err != nil {
-		return nil //nolint:nilerr // What the person cannot read, their hooks cannot either.
+		return nil // What the person cannot read, their hooks cannot either.
 	}
 	defer in.Close()
 	info, err := in.Stat()

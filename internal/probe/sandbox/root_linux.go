@@ -58,11 +58,11 @@ func enter(layout Layout) error {
 func showReadOnly(root string, paths []string) error {
 	slices.Sort(paths) // A folder comes before what is in it.
 	for _, path := range paths {
-		real, err := os.Stat(path)
+		outside, err := os.Stat(path)
 		if err != nil {
 			continue
 		}
-		if shown, err := os.Stat(root + path); err == nil && os.SameFile(real, shown) {
+		if shown, err := os.Stat(root + path); err == nil && os.SameFile(outside, shown) {
 			continue
 		}
 		if err := bind(root, path, unix.MS_REC); err != nil {
