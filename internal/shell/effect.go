@@ -169,12 +169,12 @@ func (fx *effects) copyOrMove() {
 		fx.add(Effect{Op: Copy, Recursive: recursive, To: target}, sources...)
 	}
 	if !args.Has("-n --no-clobber") {
-		fx.fill(target, sources, args.Has("-t --target-directory"))
+		fx.fill(target, sources, args.Has("-t --target-directory"), recursive || strings.HasSuffix(program, "mv"))
 	}
 }
 
 // fill adds the files that a copy creates. Without looking, a target may be a file or a folder.
-func (fx *effects) fill(target Word, sources []Word, isFolder bool) {
+func (fx *effects) fill(target Word, sources []Word, isFolder, recursive bool) {
 	if !isFolder && len(sources) == 1 && !target.HasSuffix("/") && !target.Base().In(". ..") {
 		fx.add(Effect{Op: Overwrite}, target)
 	}
@@ -182,7 +182,7 @@ func (fx *effects) fill(target Word, sources []Word, isFolder bool) {
 		return
 	}
 	for _, source := range sources {
-		fx.add(Effect{Op: Overwrite}, Word(strings.TrimSuffix(string(target), "/"))+"/"+source.Base())
+		fx.add(Effect{Op: Overwrite, Recursive: recursive && source.Base() != "." && !source.HasSuffix("/")}, Word(strings.TrimSuffix(string(target), "/"))+"/"+source.Base())
 	}
 }
 
@@ -192,7 +192,7 @@ func remotePath(w Word) (Word, bool) {
 	if !ok || host.Contains("/") || w.IsAbs() {
 		return w, false
 	}
-	return Word(strings.TrimPrefix(string(file), "~/")).From(remoteHome), true
+	return Word(strings.TrimPrefix(string(file), "~/")).From(unknownHome), true
 }
 
 func (fx *effects) transfer() {
@@ -226,7 +226,7 @@ func (fx *effects) transfer() {
 		}
 	}
 	if !remote {
-		fx.fill(target, sources, false)
+		fx.fill(target, sources, false, copied.Recursive)
 	}
 }
 
@@ -315,8 +315,11 @@ func (fx *effects) archive() {
 	fx.add(Effect{Op: Overwrite}, args.Value("-f --file"))
 }
 
-// git lists the work tree's files that git's own rm and mv change.
+// git lists the work tree's files that git's own rm and mv change, and those that it shows from a commit.
 func (fx *effects) git() {
+	if _, file, ok := fx.inv.Args[len(fx.inv.Args)-1].Cut(":"); ok && fx.inv.Args[0] == "show" && len(fx.inv.Args) == 2 {
+		fx.add(Effect{Op: Print}, file)
+	}
 	if verb := fx.inv.Args[0]; verb.In("rm mv") {
 		if args := (Syntax{}).Parse(fx.inv.Args[1:]); !args.Has("--cached -n --dry-run") {
 			fx.add(Effect{Op: Edit, Recursive: true}, args.Operands...)

@@ -129,6 +129,10 @@ func lastName(name Word) Word { return name[strings.LastIndexByte(string(name), 
 func (r *inlineReader) call(i int) {
 	name := r.tokens[i].text
 	function := lastName(name)
+	if file, ok := r.constants[Word(strings.TrimSuffix(string(name), "."+string(function)))]; ok && function.In("write_text write_bytes unlink") {
+		r.pathMethod(function, file)
+		return
+	}
 	if !function.In(treeDeletes+" "+fileDeletes+" "+shellCalls+" "+argvCalls+" "+fileWrites+" "+connects+" "+statements+" open Path readFileSync") || !r.spend(64) {
 		return
 	}
@@ -152,9 +156,11 @@ func (r *inlineReader) call(i int) {
 	case function.In(fileDeletes) && slices.ContainsFunc(r.tokens[i:end], func(t token) bool { return t.text == "recursive" }):
 		r.run([]Word{"rm", "-r", "--", args[0]}, nil)
 	case function.In(fileDeletes), function == "Path" && r.is(end, ".unlink"):
-		r.run([]Word{"rm", "--", args[0]}, nil)
+		r.pathMethod("unlink", args[0])
+	case function == "appendFileSync", name == "open" && len(args) > 1 && args[1].In("a r+"):
+		r.run([]Word{"tee", "-a", "--", args[0]}, nil)
 	case function.In(fileWrites), function == "Path" && r.is(end, ".write_text"), name == "open" && len(args) > 1 && args[1].In("w wb w+"):
-		r.run([]Word{"tee", "--", args[0]}, nil)
+		r.pathMethod("write_text", args[0])
 	case function.In("open Path readFileSync"):
 		if shown {
 			r.run([]Word{"cat", "--", args[0]}, nil)
@@ -163,8 +169,19 @@ func (r *inlineReader) call(i int) {
 		r.run(args, nil)
 	case function.In(shellCalls) || name.HasPrefix("subprocess.") || name == function:
 		if args[0] != Opaque {
+			// A function with such a name may take something other than shell text, so a syntax error is no finding.
+			unparsed, syntaxError := r.Unparsed, r.SyntaxError
 			r.subshell(func() { r.newShell(args[0], "bash", nil) })
+			r.Unparsed, r.SyntaxError, r.guessed = unparsed, syntaxError, true
 		}
+	}
+}
+
+func (r *inlineReader) pathMethod(method, file Word) {
+	if method == "unlink" {
+		r.run([]Word{"rm", "--", file}, nil)
+	} else {
+		r.run([]Word{"tee", "--", file}, nil)
 	}
 }
 

@@ -13,6 +13,16 @@ func (e *evaluator) produce(inv *Invocation) {
 		for _, dir := range (Syntax{Values: "-m"}).Parse(inv.Args).Operands {
 			e.madeFolder(e.abs(dir))
 		}
+	case "git":
+		if len(inv.Args) > 1 && inv.Args[0].In("clone init worktree") {
+			for _, operand := range (Syntax{}).Parse(inv.Args[1:]).Operands {
+				e.madeFolder(e.abs(operand))
+				e.madeFolder(e.abs(Word(strings.TrimSuffix(string(operand.Base()), ".git"))))
+			}
+		}
+		if e.out != nil {
+			e.print(e.output(inv))
+		}
 	case "curl", "wget", "wget2", "http", "https", "xh", "fetch", "aria2c":
 		e.download(inv)
 	case "tee":
@@ -89,11 +99,11 @@ func (e *evaluator) filtered(inv *Invocation) Word {
 	if !e.spend(len(input)) {
 		return Opaque
 	}
-	selects := Listed("grep egrep fgrep rg head tail", inv.Program)
+	selects := Listed("grep egrep fgrep rg head tail sed", inv.Program) && !slices.Contains(inv.Args, "-v")
 	switch {
 	case input.Contains(Download):
 		return Download
-	case input != "" && (selects || Listed("sort uniq tac shuf", inv.Program) || inv.Program == "tr" && slices.Contains(inv.Args, `\0`)):
+	case input != "" && (selects || Listed("grep egrep sort uniq tac shuf envsubst", inv.Program) || inv.Program == "tr" && slices.Contains(inv.Args, `\0`)):
 		if e.guessed = true; selects {
 			// Some of a folder's files are no longer all of them.
 			return Word(strings.ReplaceAll(string(input), "/"+Star+"\n", "/"+Star+Opaque+"\n"))

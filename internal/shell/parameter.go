@@ -14,6 +14,7 @@ func (e *evaluator) parameter(p *syntax.ParamExp) []Word {
 		return nil
 	}
 	defer e.leave()
+	e.steps-- // a long text may well have more variables than a command has steps
 	if p.Param == nil || p.Excl || p.Length || p.Slice != nil || len(p.Modifiers) > 0 {
 		e.operandsOf(p)
 		return []Word{Opaque}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -178,9 +179,9 @@ func (e *evaluator) lookup(name string) (values []Word, seen bool) {
 	case name == "OLDPWD" && e.oldDir != "":
 		value = e.oldDir
 	case name == "HOME" && e.place != Local:
-		value = remoteHome
+		value = unknownHome
 	case name == "HOME":
-		value = Word(filepath.ToSlash(string(value)))
+		value = Word(filepath.ToSlash(string(cmp.Or(value, e.getenv("USERPROFILE")))))
 	case value != "":
 	case name == "USER" || name == "LOGNAME":
 		if home := e.getenv("HOME"); home != "" {
@@ -195,8 +196,8 @@ func (e *evaluator) lookup(name string) (values []Word, seen bool) {
 	return []Word{value}, true
 }
 
-// remoteHome is the home folder on another computer or in a container.
-const remoteHome = "/home/" + Opaque
+// unknownHome is the home folder on another computer, or wherever the environment names none.
+const unknownHome = "/home/" + Opaque
 
 func (e *evaluator) value(name string) Word {
 	if values, _ := e.lookup(name); len(values) > 0 {
@@ -206,10 +207,7 @@ func (e *evaluator) value(name string) Word {
 }
 
 func (e *evaluator) home() Word {
-	if home := e.value("HOME"); home != "" {
-		return home
-	}
-	return Opaque
+	return cmp.Or(e.value("HOME"), unknownHome)
 }
 
 func (e *evaluator) abs(file Word) Word { return file.From(e.dir).Clean() }

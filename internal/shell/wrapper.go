@@ -115,6 +115,10 @@ func (e *evaluator) unwrap(inv *Invocation) bool {
 		if args := (Syntax{Values: "-tags -ldflags -C", OneDash: true, InOrder: true}).Parse(inv.Args[min(1, len(inv.Args)):]); len(args.Operands) > 0 && inv.Args[0] == "run" {
 			inv.Script, inv.ScriptArgs = packageProgram(args.Operand(0)), args.After(1)
 		}
+	case "java":
+		if at := slices.Index(inv.Args, "-jar"); at >= 0 && at+1 < len(inv.Args) {
+			inv.Script, inv.ScriptArgs = inv.Args[at+1], inv.Args[at+2:]
+		}
 	case "rtk":
 		if len(inv.Args) > 0 && inv.Args[0] == "proxy" {
 			return e.launch(inv, &wrapper{}, Args{Operands: inv.Args[1:]})
@@ -243,7 +247,7 @@ func (e *evaluator) within(inv *Invocation, place Place, body func()) {
 			e.shells++
 			e.frame = frame{place: place, shell: e.shells, machine: e.shells, via: e.via, in: e.in, out: e.out, dir: Opaque}
 			if place == Remote {
-				e.dir = remoteHome
+				e.dir = unknownHome
 			}
 		} else {
 			e.export(inv.Env)

@@ -60,6 +60,10 @@ func deletesStateOrMany(j *judge, args shell.Args, rest []shell.Word) bool {
 	if args.Has("--all -A --all-namespaces -k --kustomize") {
 		return true
 	}
+	if len(rest) > 0 && !rest[0].Known() {
+		lister := j.ranEarlier(func(inv *shell.Invocation) bool { return inv.Is(j.inv.Program, "get") && inv.Output().To != nil })
+		return lister != nil && anyIn(lister.Args, statefulKinds)
+	}
 	for i, operand := range rest {
 		kinds, _, named := operand.Cut("/")
 		for _, kind := range shell.Split(lower(kinds), ",") {

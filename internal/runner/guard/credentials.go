@@ -128,7 +128,8 @@ func (j *judge) isCredential(t target, file shell.Word) bool {
 		return true
 	}
 	if name.Wild() {
-		return name != shell.Star && slices.ContainsFunc([]string{".env", ".env.local", "id_rsa", "id_ed25519", "private.key"}, name.Matches) && !name.HasPrefix(shell.Star+"."+shell.Star)
+		aimed := name.HasPrefix(".") || slices.ContainsFunc([]string{".env", "id_", ".key"}, name.Contains)
+		return aimed && slices.ContainsFunc([]string{".env", ".env.local", "production.env", "id_rsa", "id_ed25519", "private.key"}, name.Matches)
 	}
 	return isEnvFile(name) && !isFolder(file) || name.In(secretFiles) || withinAny(file, "/", systemSecrets) || oneOf("ssh_host_*_key", name) || isKeyFile(t, file)
 }

@@ -19,6 +19,7 @@ var databaseTools = []tool{
 	{names: "bq", harmless: "--dry_run", check: sqlByOperands, commands: []command{{words: "rm", rule: cloudDelete}}},
 	{names: "turso", check: sqlByOperands},
 	{names: "heroku fly flyctl railway supabase prisma manage.py rails", values: "-c --command -f --file", check: sqlThroughShell},
+	{names: "rails manage.py django-admin artisan", values: "-c --command --execute -e", check: checkORM},
 	{names: "cypher-shell", check: checkCypher},
 	{names: "mongo mongosh", values: "--eval -f --file --host --port -u -p", check: checkMongo},
 	{names: "redis-cli valkey-cli keydb-cli", values: "-h -p -a -n -u -s --user --pass --cacert --cert --key --pattern", check: checkRedis},
@@ -172,6 +173,20 @@ func checkMongo(j *judge, args shell.Args) {
 		case code.Contains(".dropdatabase(") || code.Contains(".drop()") || code.Contains("{dropdatabase:") || code.Contains("({drop:"):
 			j.report(databaseDrop, "", "")
 		case slices.ContainsFunc([]string{".deletemany({})", ".deletemany({},", ".deletemany()", ".remove({})", ".updatemany({},"}, code.Contains):
+			j.report(databaseUnboundedWrite, "", "")
+		}
+	}
+}
+
+// checkORM reads the one-liners that frameworks' consoles are given.
+func checkORM(j *judge, args shell.Args) {
+	if !args.Operand(0).In("runner r console c shell shell_plus tinker") {
+		return
+	}
+	for _, text := range slices.Concat(args.After(1), args.Values("-c --command --execute"), j.input()) {
+		code := withoutStrings(text)
+		everyRow := slices.ContainsFunc([]string{".delete_all", ".destroy_all", ".update_all("}, code.Contains) && !code.Contains("where") && !code.Contains("find")
+		if everyRow || slices.ContainsFunc([]string{".objects.all().delete(", "::truncate(", "->truncate("}, code.Contains) {
 			j.report(databaseUnboundedWrite, "", "")
 		}
 	}

@@ -32,6 +32,9 @@ func (j *judge) effect(f shell.Effect) {
 		return
 	}
 	if !ok {
+		if t.place == shell.Local && t.path.In(shell.Opaque+"/hookwright-hook "+shell.Opaque+"/hookwright") { // $(which hookwright)
+			j.report(hookTampering, t.path, "")
+		}
 		return
 	}
 	id := j.harm(t)
@@ -237,8 +240,9 @@ func (j *judge) isVital(t target) bool {
 	if t.place == shell.Local && info != nil {
 		return !info.IsDir() && (t.Op != shell.Delete || info.Mode()&os.ModeSymlink == 0 || t.path.Base() != "default")
 	}
-	if t.place == shell.Local && lstat(parent(t.path)) != nil && !isFolder(parent(t.path)) {
-		return false
+	const wellKnown = "passwd shadow group sudoers hosts hostname fstab crontab environment profile resolv.conf sysctl.conf sshd_config ssh_config sources.list"
+	if t.place == shell.Local && t.path.Plain() && lstat(parent(t.path)) != nil && !t.path.Base().In(wellKnown) {
+		return false // a new file
 	}
 	folder := parent(t.path).Base()
 	return !folder.HasSuffix(".d") && !folder.In("system keyrings sites-available sites-enabled conf-available")

@@ -68,11 +68,18 @@ func checkGit(j *judge, _ shell.Args) {
 	if !verb.In("reset checkout restore switch clean stash branch worktree reflog update-ref filter-branch filter-repo read-tree checkout-index submodule push") || args.Has("-h") {
 		return
 	}
-	g := gitCall{judge: j, repository: repositoryOf(j.inv, global), verb: verb, Args: args}
+	g := gitCall{judge: j, repository: repositoryOf(j.inv, j.inv.Dir, global), verb: verb, Args: args}
 	if verb == "push" {
 		g.push()
-	} else if !g.isThrowaway() {
+		return
+	}
+	if !g.isThrowaway() {
 		g.local()
+	}
+	for _, fallback := range j.inv.Fallbacks {
+		if g.repository = repositoryOf(j.inv, fallback.Dir, global); fallback.Failed.Plain() && !isFolder(fallback.Failed) && g.visible && isFolder(g.dir) {
+			g.local()
+		}
 	}
 }
 
@@ -191,6 +198,9 @@ func (g gitCall) isPath(operand shell.Word) bool {
 		}
 		_, isRef := g.git(g.dir, "rev-parse", "--verify", "--quiet", "--end-of-options", string(operand)+"^{commit}")
 		return !isRef
+	}
+	if folder, _, _ := operand.Cut("/"); folder.In("origin upstream feature feat fix bugfix hotfix chore release dependabot renovate tags refs") {
+		return false
 	}
 	extension := strings.TrimPrefix(path.Ext(string(operand)), ".")
 	return operand.Base().In("Makefile Dockerfile Gemfile LICENSE") || operand == "src" ||

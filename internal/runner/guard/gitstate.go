@@ -28,8 +28,7 @@ type repository struct {
 	visible bool
 }
 
-func repositoryOf(inv *shell.Invocation, global shell.Args) repository {
-	dir := inv.Dir
+func repositoryOf(inv *shell.Invocation, dir shell.Word, global shell.Args) repository {
 	for _, next := range global.Values("-C") {
 		dir = ("./" + next).From(dir)
 		if next.IfUnset().IsAbs() || next.HasPrefix(shell.Opaque) {
@@ -55,7 +54,7 @@ func (j *judge) changed() history {
 	h := &j.history
 	for _, inv := range j.earlier[h.seen:] {
 		for _, f := range inv.Effects() {
-			h.tree = h.tree || !f.Op.Reads() && !j.located().inTemp(f.Path())
+			h.tree = h.tree || !f.Op.Reads()
 		}
 		if inv.Program != "git" {
 			const readers = "cd pushd popd pwd echo printf ls test [ true false : set sleep date which wc exit read gh find"

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/shell"
@@ -107,7 +108,7 @@ func (j *judge) shellCall() {
 		}
 		j.program(inv.Program, inv.Args)
 		if inv.Script != "" {
-			j.program(string(inv.Script.Base()), inv.ScriptArgs)
+			j.program(scriptName(inv.Script), inv.ScriptArgs)
 		}
 		for _, effect := range inv.Effects() {
 			j.effect(effect)
@@ -120,10 +121,20 @@ func (j *judge) shellCall() {
 	}
 }
 
+// scriptName is a script's base name, and a jar's without its version.
+func scriptName(script shell.Word) string {
+	if name, isJar := strings.CutSuffix(string(script.Base()), ".jar"); isJar {
+		return strings.TrimRight(name, "-.0123456789")
+	}
+	return string(script.Base())
+}
+
 // isGuarded reports whether a word from text that does not parse names something that a rule covers.
 func isGuarded(word shell.Word) bool {
 	name := word.Base()
-	return name.In("rm shred dd rsync chmod chown mv -delete sh bash .env id_rsa id_ed25519") || findTool(string(name)) != nil
+	// Of these tools only a rare subcommand is covered, and some of their names are ordinary words.
+	const everyday = "make just task npm pnpm yarn bun cargo gem mix dotnet mvn gradle flask console k ace copilot init security migrate pod openssl"
+	return name.In("rm shred dd rsync chmod chown mv -delete unpublish yank sh bash .env id_rsa id_ed25519") || !name.In(everyday) && findTool(string(name)) != nil
 }
 
 // fileTool judges the read, search, write and edit tools as the effects that they have.

@@ -84,7 +84,7 @@ func (j *judge) tampering(t target) {
 
 func (j *judge) ownFileAt(t target) shell.Word {
 	own, given := j.ownFiles(), clean(t.Path().IfUnset())
-	takesAll := t.Recursive && t.Op != shell.Chmod
+	takesAll := t.Recursive && t.Op != shell.Chmod && (t.Op != shell.Overwrite || t.path.Base().HasPrefix("."))
 	for _, file := range slices.Concat(own.settings, own.state) {
 		switch {
 		case names(file, t.path, true), given != t.path && names(file, given, true), names(t.path, file, false):

@@ -44,16 +44,24 @@ func Resolve(file string) string { return resolve(pathWord(file)).String() }
 
 // resolve follows the symbolic links in as much of an absolute path as is plain and exists.
 func resolve(file shell.Word) shell.Word {
-	const longest = 4096
-	if len(file) > longest {
-		return clean(file)
+	if runtime.GOOS == "windows" && len(file) > 2 && file[0] == '/' && file[2] == '/' {
+		file = file[1:2] + ":" + file[2:] // Git Bash's /c/Users
 	}
-	for end := len(file); end > 0; end = strings.LastIndexByte(string(file[:end]), '/') {
-		if !file[:end].Plain() {
+	const longest = 4096
+	for end := 1; end <= len(file) && len(file) <= longest; end++ {
+		if end < len(file) && file[end] != '/' {
 			continue
 		}
-		if target, err := filepath.EvalSymlinks(string(file[:end])); err == nil {
-			return clean(pathWord(target) + "/" + file[end:])
+		info := lstat(file[:end])
+		if info == nil {
+			break
+		}
+		if info.Mode()&os.ModeSymlink != 0 {
+			target, err := filepath.EvalSymlinks(string(file[:end]))
+			if err != nil {
+				break
+			}
+			file, end = pathWord(target)+file[end:], len(pathWord(target))
 		}
 	}
 	return clean(file)

@@ -49,7 +49,7 @@ func TestExplainTakesAnyText(t *testing.T) {
 func TestABackupIsNotTampering(t *testing.T) {
 	f := newRepository(t)
 	f.expect("", "cp .claude/settings.json backup.json", "cp .claude/settings.json{,.bak}", "tee backup.json < .claude/settings.json", "cat ~/.claude/settings.json > b.json")
-	f.expect(hookTampering, "cp backup.json .claude/settings.json", "cp old/settings.json .claude/", "mv .claude/settings.json backup.json", "tee .claude/settings.json < b.json", "cat b.json > ~/.claude/settings.json")
+	f.expect(hookTampering, "cp backup.json .claude/settings.json", "cp old/settings.json .claude/", "cp -r old/.claude .", "mv .claude/settings.json backup.json", "tee .claude/settings.json < b.json", "cat b.json > ~/.claude/settings.json")
 }
 
 func TestLevelsAndExemptions(t *testing.T) {
@@ -88,7 +88,7 @@ func TestHookScriptsAreProtectedFromEveryTool(t *testing.T) {
 				t.Errorf("%s %s: got %q, want %q", kind, file, got.Rule, want)
 			}
 		}
-		for _, command := range []string{"echo | tee " + file, "sed -i d " + file, `python3 -c "open('` + file + `', 'w')"`} {
+		for _, command := range []string{"echo | tee " + file, "sed -i d " + file, `python3 -c "open('` + file + `', 'w')"`, `python3 -c "p = Path('` + file + `'); p.write_text('')"`} {
 			if got := judgeCommand(t, command, options); got.Rule != want {
 				t.Errorf("%s: got %q, want %q", command, got.Rule, want)
 			}

@@ -60,6 +60,8 @@ func TestUncommittedWork(t *testing.T) {
 
 	f.Write("src/app.py", "two\n")
 	f.expect(gitDiscardChanges, discards...)
+	f.expect(gitDiscardChanges, "cd /tmp/absent-clone\ngit reset --hard")
+	f.expect("", "cd /tmp/absent-clone && git reset --hard", "git clone . /tmp/absent-clone; cd /tmp/absent-clone; git reset --hard")
 	f.expect("", "git checkout -- docs", "git checkout main", "git restore docs/guide.md")
 	if reason := judgeCommand(t, "git reset --hard", f.options()).Reason; !strings.Contains(reason, "src/app.py") {
 		t.Errorf("the reason does not name what would be lost: %s", reason)

@@ -69,10 +69,24 @@ func checkKill(j *judge, _ shell.Args) {
 	if len(args) == 0 || args[0].In("-0 -l -L") || len(args) > 1 && args[0] == "-s" && args[1] == "0" {
 		return
 	}
+	if !args[len(args)-1].Known() && j.ranEarlier(listsEveryProcess) != nil {
+		j.report(killEverything, "", "")
+	}
 	// The first argument, if it has a dash, is the signal. Process -1 is every process, and 1 is init.
 	if len(args) > 1 && slices.Contains(args[1:], "-1") || slices.Contains(args, "1") && !args[0].In("-HUP -1 -s") && j.inv.Place == shell.Local {
 		j.report(killEverything, "", "")
 	}
+}
+
+// listsEveryProcess reports whether inv's output is every process's id, and nothing narrows it on its way.
+func listsEveryProcess(inv *shell.Invocation) bool {
+	args := shell.Syntax{Values: "-o -u -U"}.Parse(inv.Args)
+	all := inv.Program == "ps" && (args.Has("-e -A -u -U") || args.Operand(0).In("ax aux")) || inv.Program == "pgrep" && args.Has("-u -U") && len(args.Operands) == 0
+	next := inv.Output().To
+	if next != nil && next.Program == "awk" && len(next.Args) == 1 && next.Args[0].HasPrefix("{") && !next.Args[0].Contains("if") {
+		next = next.Output().To
+	}
+	return all && next != nil && (next.Program == "kill" || next.Program == "xargs")
 }
 
 func matchesEveryProcess(_ *judge, args shell.Args, patterns []shell.Word) bool {
