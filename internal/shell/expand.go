@@ -73,26 +73,6 @@ func (e *evaluator) word(w *syntax.Word) Word {
 	return join(x.open, "")
 }
 
-func (e *evaluator) heredoc(r *syntax.Redirect) Word {
-	if r.Hdoc == nil {
-		return ""
-	}
-	delimiter := r.Word.Lit()
-	literal := delimiter == "" || strings.Contains(delimiter, `\`)
-	x := expansion{whole: true}
-	for _, part := range r.Hdoc.Parts {
-		switch lit, ok := part.(*syntax.Lit); {
-		case !ok:
-			e.part(&x, part, true)
-		case literal:
-			x.add(Word(lit.Value))
-		default:
-			x.add(unescape(lit.Value, "$`\\"))
-		}
-	}
-	return join(x.open, "")
-}
-
 func (e *evaluator) parts(x *expansion, parts []syntax.WordPart, quoted bool) {
 	for i, part := range parts {
 		lit, ok := part.(*syntax.Lit)
@@ -137,7 +117,9 @@ func (e *evaluator) part(x *expansion, part syntax.WordPart, quoted bool) {
 			}
 		}
 	case *syntax.CmdSubst:
-		x.addValue(Word(strings.TrimRight(string(e.drain(e.capture(p.Stmts))), "\n")), quoted)
+		if output := e.drain(e.capture(p.Stmts)); e.spend(len(output)) {
+			x.addValue(Word(strings.TrimRight(string(output), "\n")), quoted)
+		}
 	case *syntax.ProcSubst:
 		x.add(e.processSubstitution(p))
 	case *syntax.ExtGlob:

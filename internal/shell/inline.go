@@ -224,7 +224,7 @@ func (r *inlineReader) argumentList(i, depth int) (args []Word, end int) {
 
 // expression reads strings, constants and the usual ways to build a path.
 func (r *inlineReader) expression(i, depth int) (value Word, end int) {
-	const deepest, longest = 8, 4096
+	const deepest, longest = 8, 1024
 	if depth > deepest {
 		return Opaque, i + 1
 	}
@@ -236,7 +236,9 @@ func (r *inlineReader) expression(i, depth int) (value Word, end int) {
 			}
 			var next Word
 			next, i = r.operand(i+1, depth)
-			value += next
+			if next != Opaque || !value.HasSuffix(Opaque) {
+				value += next
+			}
 		case r.is(i, ".expanduser") || r.is(i, ".resolve"):
 			value, i = r.expandHome(value), i+3
 		case r.is(i, ".homedir"):

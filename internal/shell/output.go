@@ -96,7 +96,7 @@ func (e *evaluator) output(inv *Invocation) Word {
 // filtered is the output of a program that may pass its input on.
 func (e *evaluator) filtered(inv *Invocation) Word {
 	input := e.drain(e.in)
-	if !e.spend(len(input)) {
+	if !e.spend(len(input) / 16) {
 		return Opaque
 	}
 	selects := Listed("grep egrep fgrep rg head tail sed", inv.Program) && !slices.Contains(inv.Args, "-v")

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"errors"
 	"runtime"
 	"strings"
 
@@ -14,6 +13,10 @@ func (e *evaluator) script(text Word, program string) {
 		return
 	}
 	source := strings.TrimPrefix(string(text), "\uFEFF")
+	if stmts, ok := e.parseLifting(source, program); ok {
+		e.stmts(stmts)
+		return
+	}
 	stmts, err := e.parse(source, program)
 	if closed, ok := closeHeredoc(source, err); ok {
 		source = closed
@@ -24,12 +27,15 @@ func (e *evaluator) script(text Word, program string) {
 		if len(stmts) > 0 {
 			rest = source[min(int(stmts[len(stmts)-1].End().Offset()), len(source)):]
 		}
-		e.Unparsed = append(e.Unparsed, rest)
-		if e.SyntaxError == nil {
-			e.SyntaxError = err
-		}
+		e.unparsed(rest, err)
 	}
 	e.stmts(stmts)
+}
+
+func (e *evaluator) unparsed(text string, err error) {
+	if e.Unparsed = append(e.Unparsed, text); e.SyntaxError == nil {
+		e.SyntaxError = err
+	}
 }
 
 func (e *evaluator) parse(source, program string) ([]*syntax.Stmt, error) {
@@ -37,8 +43,7 @@ func (e *evaluator) parse(source, program string) ([]*syntax.Stmt, error) {
 	if program == "zsh" {
 		dialect = syntax.LangZsh
 	}
-	reader := &shallowReader{}
-	reader.Reset(source)
+	reader := newShallowReader(source)
 	var stmts []*syntax.Stmt
 	var failure error
 	// The statements are collected first: a here-document's body is read after its statement is yielded.
@@ -58,24 +63,6 @@ func (e *evaluator) parse(source, program string) ([]*syntax.Stmt, error) {
 	return stmts, failure
 }
 
-// closeHeredoc repairs the two unclosed here-documents that Bash accepts with a warning and the parser
-// rejects: one that the end of the text closes, and one whose delimiter is followed by the ) of a $(.
-func closeHeredoc(source string, err error) (string, bool) {
-	failure, ok := errors.AsType[syntax.ParseError](err)
-	if !ok {
-		return "", false
-	}
-	quoted, ok := strings.CutPrefix(failure.Text, "unclosed here-document ")
-	if !ok || len(quoted) < 2 {
-		return "", false
-	}
-	closing := "\n" + quoted[1:len(quoted)-1]
-	if strings.Contains(source, closing+")") {
-		return strings.ReplaceAll(source, closing+")", closing+"\n)"), true
-	}
-	return source + closing + "\n", true
-}
-
 // shallowReader fails once its caller's stack is deep. The parser recurses without a bound of its own,
 // and a stack overflow cannot be recovered; but it reads a little at a time, so the stack can be
 // measured as it goes, whatever construct makes it grow.
@@ -83,6 +70,10 @@ type shallowReader struct {
 	strings.Reader
 	unchecked int
 	stopped   bool
+}
+
+func newShallowReader(source string) *shallowReader {
+	return &shallowReader{Reader: *strings.NewReader(source)}
 }
 
 func (r *shallowReader) Read(p []byte) (int, error) {

@@ -122,13 +122,20 @@ func (a *Analysis) Certain() bool {
 	return a.Complete() && !a.guessed && !slices.ContainsFunc(a.Invocations, func(inv *Invocation) bool { return !inv.Known() })
 }
 
-// UnparsedWords returns the words of the text that did not parse, split without regard to quotes.
-func (a *Analysis) UnparsedWords() []Word {
-	var words []Word
+// UnparsedWords yields the distinct words of the text that did not parse, split without regard to quotes.
+func (a *Analysis) UnparsedWords(yield func(Word) bool) {
+	isSeparator := func(r rune) bool { return r <= ' ' || r < 0x80 && strings.IndexByte(";&|()<>`'\"\\{}", byte(r)) >= 0 }
+	seen := map[string]bool{}
 	for _, text := range a.Unparsed {
-		words = append(words, Split(Word(text), " \t\r\n;&|()<>`'\"\\{}")...)
+		for word := range strings.FieldsFuncSeq(text, isSeparator) {
+			if seen[word] {
+				continue
+			}
+			if seen[word] = true; !yield(Word(word)) {
+				return
+			}
+		}
 	}
-	return words
 }
 
 // Events returns the invocations in their public form.

@@ -160,7 +160,7 @@ func TestCertain(t *testing.T) {
 
 func TestTextThatDoesNotParse(t *testing.T) {
 	a := analyze("touch a\nif then rm 'b")
-	if len(a.Invocations) != 1 || a.SyntaxError == nil || !slices.Contains(a.UnparsedWords(), "rm") || slices.Contains(a.UnparsedWords(), "touch") {
+	if len(a.Invocations) != 1 || a.SyntaxError == nil || !slices.Contains(slices.Collect(a.UnparsedWords), "rm") || slices.Contains(slices.Collect(a.UnparsedWords), "touch") {
 		t.Errorf("got %v, then %q", a.Invocations, a.Unparsed)
 	}
 	if got := last(t, "cat <<EOF\nnever closed").Stdin(); got != "never closed\n" {
@@ -215,6 +215,37 @@ func TestQuote(t *testing.T) {
 	for _, text := range []string{"", "plain/path.go", "a b", "it's", "$(x) `y` \\ * ~ {a,b}", "line\nbreak", "A=b"} {
 		if got := last(t, "echo "+Quote(text)).Args; len(got) != 1 || got[0] != Word(text) {
 			t.Errorf("%q comes back as %q", text, got)
+		}
+	}
+}
+
+func TestLongHeredocsReadLikeShortOnes(t *testing.T) {
+	for _, form := range []struct{ opening, line, closing string }{
+		{"cat <<'EOF'", "$SEEN `id` \\$ 'x\n", "EOF"},
+		{"cat <<EOF", "$SEEN \\$ $(echo a\necho b)\n", "EOF"},
+		{"cat << END", "plain \\\\ text\n", "END"},
+		{"cat <<-\"EOF\"", "EOFX\n", "\tEOF"},
+		{"echo '<<EOF", "'; rm x; echo '\n", "EOF\n'"},
+		{"cat <<A <<B", "B\n", "A\nB"},
+	} {
+		const copies = longBody / 2
+		read := func(n int) (*Analysis, Word) {
+			a := analyze(form.opening + "\n" + strings.Repeat(form.line, n) + form.closing + "\nls")
+			for _, inv := range a.Invocations {
+				if inv.Program == "cat" {
+					return a, inv.Stdin()
+				}
+			}
+			return a, ""
+		}
+		one, short := read(1)
+		two, _ := read(2)
+		many, long := read(copies)
+		if want := len(one.Invocations) + (copies-1)*(len(two.Invocations)-len(one.Invocations)); !many.Complete() || len(many.Invocations) != want {
+			t.Errorf("%s: %d invocations, want %d (%v, %v)", form.opening, len(many.Invocations), want, many.Limit, many.SyntaxError)
+		}
+		if strings.TrimRight(string(long), "\t") != strings.Repeat(strings.TrimRight(string(short), "\t"), copies) {
+			t.Errorf("%s: the long body is not the short one %q repeated", form.opening, short)
 		}
 	}
 }

@@ -23,6 +23,8 @@ type evaluator struct {
 	// files and folders are those that the command itself creates.
 	files   map[Word]*stream
 	folders map[Word]bool
+	// bodies are the long here-documents, which the parser has not seen.
+	bodies map[*syntax.Redirect]string
 	// arguments are the substitutions made for the words that are being expanded.
 	arguments []*stream
 
@@ -82,7 +84,8 @@ func (s *stream) text() Word {
 }
 
 func (e *evaluator) print(text Word) {
-	if e.out != nil && e.spend(len(text)) {
+	// A stream's first part is passed on without being copied.
+	if e.out != nil && (len(e.out.parts) == 0 || e.spend(len(text))) {
 		e.out.parts = append(e.out.parts, text)
 	}
 }

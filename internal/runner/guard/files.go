@@ -76,13 +76,10 @@ func (j *judge) locate(f shell.Effect, dir shell.Word) (t target, ok bool) {
 			return t, false
 		}
 	}
-	switch {
-	case t.place != shell.Local:
+	if t.place == shell.Local {
+		t.path = j.resolveFile(t.path, f.Op != shell.Delete && f.Op != shell.Move)
+	} else {
 		t.path = clean(t.path)
-	case f.Op == shell.Delete || f.Op == shell.Move:
-		t.path = resolveEntry(t.path)
-	default:
-		t.path = resolve(t.path)
 	}
 	return t, true
 }
@@ -122,12 +119,16 @@ func (j *judge) harm(t target) string {
 		return diskWrite
 	case t.path == "/proc/sysrq-trigger":
 		return shutdown
-	case t.sweeps() && !t.isOneFile():
+	case t.sweeps():
 		id := j.sweep(t)
 		if id == "" && t.place == shell.Local {
-			id = j.sweepThroughLinks(t)
+			return j.sweepThroughLinks(t)
 		}
-		return id
+		if id == "" || !t.isOneFile() {
+			return id
+		}
+	}
+	switch {
 	case t.Op == shell.Chmod && (t.path == "/" || t.path[1:].In(systemFolders+" etc/passwd etc/shadow etc/sudoers")):
 		return permissionsOutside
 	case t.Op == shell.Overwrite && t.path.Wild() && j.inv != nil && shell.Listed("shred truncate", j.inv.Program):
@@ -181,7 +182,7 @@ func (j *judge) sweep(t target) string {
 		return ""
 	case t.Op == shell.Move && all && dir == p.project && p.inProject(clean(t.To.From(t.Dir))):
 		return ""
-	case t.Op != shell.Chmod && (reaches(p.project) || slices.ContainsFunc(repositoryCore(p.project), reaches)):
+	case t.Op != shell.Chmod && (reaches(p.project) || slices.ContainsFunc(p.repositoryCore, reaches)):
 		return deleteProject
 	case t.place == shell.Local && p.inProject(t.path), p.inTemp(t.path) && !reaches(p.project), j.inCache(t.path):
 		return ""
@@ -189,14 +190,6 @@ func (j *judge) sweep(t target) string {
 		return ""
 	}
 	return outside
-}
-
-// repositoryCore lists the parts of a repository that its history cannot do without.
-func repositoryCore(project shell.Word) []shell.Word {
-	if project == "" {
-		return nil
-	}
-	return []shell.Word{project + "/.git", project + "/.git/objects/pack", project + "/.git/refs/heads"}
 }
 
 // sweepThroughLinks judges where a pattern such as */ or */data leads when a wildcard matches a link.

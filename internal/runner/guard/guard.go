@@ -67,12 +67,14 @@ type judge struct {
 	// inv is the invocation being judged, and earlier are those before it.
 	inv     *shell.Invocation
 	earlier []*shell.Invocation
-	tool    string
 
 	places  *places
 	own     *ownFiles
 	history history
+	// What has been looked up once is kept, for commands with thousands of parts.
 	answers map[string]gitAnswer
+	tools   map[string][]*tool
+	folders map[shell.Word]shell.Word
 }
 
 // Judge returns the strongest objection to a call; among equals, the first. analysis is that of a shell
@@ -81,7 +83,7 @@ func Judge(ctx context.Context, call *event.ToolCall, analysis *shell.Analysis, 
 	if options.Getenv == nil {
 		options.Getenv = func(string) string { return "" }
 	}
-	j := judge{ctx: ctx, options: options, analysis: analysis, tool: call.ToolName}
+	j := judge{ctx: ctx, options: options, analysis: analysis, tools: map[string][]*tool{}, folders: map[shell.Word]shell.Word{}}
 	if analysis == nil {
 		j.fileTool(call)
 	} else {
@@ -115,9 +117,11 @@ func (j *judge) shellCall() {
 		}
 	}
 	j.inv = nil
-	words := a.UnparsedWords()
-	if at := slices.IndexFunc(words, isGuarded); at >= 0 {
-		j.report(unparsedCommand, "", fmt.Sprintf("The text does not parse (%v), and the rest of it names %s.", a.SyntaxError, words[at]))
+	for word := range a.UnparsedWords {
+		if isGuarded(word) {
+			j.report(unparsedCommand, "", fmt.Sprintf("The text does not parse (%v), and the rest of it names %s.", a.SyntaxError, word))
+			return
+		}
 	}
 }
 
@@ -134,7 +138,7 @@ func isGuarded(word shell.Word) bool {
 	name := word.Base()
 	// Of these tools only a rare subcommand is covered, and some of their names are ordinary words.
 	const everyday = "make just task npm pnpm yarn bun cargo gem mix dotnet mvn gradle flask console k ace copilot init security migrate pod openssl"
-	return name.In("rm shred dd rsync chmod chown mv -delete unpublish yank sh bash .env id_rsa id_ed25519") || !name.In(everyday) && findTool(string(name)) != nil
+	return name.In("rm shred dd rsync chmod chown mv -delete unpublish yank sh bash .env id_rsa id_ed25519") || !name.In(everyday) && len(toolsNamed(string(name))) > 0
 }
 
 // fileTool judges the read, search, write and edit tools as the effects that they have.

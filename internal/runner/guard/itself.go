@@ -27,8 +27,10 @@ var ownTools = []tool{
 type ownFiles struct {
 	// settings are the hosts' settings, some of them patterns.
 	settings []shell.Word
-	// state are hookwright's folders and policy, and the scripts that the policy runs.
-	state []shell.Word
+	// all are those, hookwright's folders and policy, and the scripts that the policy runs.
+	all []shell.Word
+	// assumedScripts are the hooks folders beside settings that cannot be looked at.
+	assumedScripts []shell.Word
 	// texts are the contents of the settings, read when a script needs judging.
 	texts [][]byte
 	read  bool
@@ -42,7 +44,7 @@ func (j *judge) ownFiles() *ownFiles {
 	p := j.located()
 	for _, table := range host.All() {
 		config := &table.Config
-		userDir := resolve(pathWord(config.Home(j.options.Getenv)))
+		userDir := j.resolveFile(pathWord(config.Home(j.options.Getenv)), true)
 		for _, file := range config.Files {
 			root := p.project
 			if file.Scope == host.User {
@@ -53,6 +55,12 @@ func (j *judge) ownFiles() *ownFiles {
 			}
 		}
 	}
+	if lstat(p.project) == nil {
+		for _, settings := range j.own.settings {
+			j.own.assumedScripts = append(j.own.assumedScripts, parent(settings)+"/hooks")
+		}
+	}
+	j.own.all = slices.Clone(j.own.settings)
 	env := dirs.Env(j.options.Getenv)
 	config, _ := env.Config()
 	state, _ := env.State()
@@ -62,7 +70,7 @@ func (j *judge) ownFiles() *ownFiles {
 	}
 	for _, file := range paths {
 		if file != "" {
-			j.own.state = append(j.own.state, pathWord(file))
+			j.own.all = append(j.own.all, j.resolveFile(pathWord(file), false))
 		}
 	}
 	return j.own
@@ -83,15 +91,15 @@ func (j *judge) tampering(t target) {
 }
 
 func (j *judge) ownFileAt(t target) shell.Word {
-	own, given := j.ownFiles(), clean(t.Path().IfUnset())
+	own, given, name := j.ownFiles(), clean(t.Path().IfUnset()), string(t.path.Base())
 	takesAll := t.Recursive && t.Op != shell.Chmod && (t.Op != shell.Overwrite || t.path.Base().HasPrefix("."))
-	for _, file := range slices.Concat(own.settings, own.state) {
+	for _, file := range own.all {
 		switch {
 		case names(file, t.path, true), given != t.path && names(file, given, true), names(t.path, file, false):
 			return file
 		case takesAll && names(t.path, file, true) && (names(t.path, parent(file), false) || anyExists(file)):
 			return file
-		case t.path.Base() == file.Base() && file.Plain() && resolve(file) == t.path:
+		case file.HasSuffix(name) && file.Plain() && resolve(file) == t.path:
 			return file
 		}
 	}
@@ -120,12 +128,9 @@ func (j *judge) isOwnProgram(file shell.Word) bool {
 
 // hookScriptAt returns the script at or beneath file that a host's settings run as a hook.
 func (j *judge) hookScriptAt(file shell.Word, above bool) shell.Word {
-	own, p := j.ownFiles(), j.located()
-	for _, settings := range own.settings {
-		// Where the settings cannot be looked at, their hooks folder is taken to be in use.
-		if folder := parent(settings); within(file, folder+"/hooks") && lstat(folder) == nil && lstat(p.project) == nil {
-			return file
-		}
+	own := j.ownFiles()
+	if slices.ContainsFunc(own.assumedScripts, func(folder shell.Word) bool { return within(file, folder) }) {
+		return file
 	}
 	for _, text := range own.settingsTexts() {
 		if name := file.Base(); name.Plain() && !bytes.Contains(text, []byte(name)) {

@@ -14,6 +14,8 @@ import (
 type places struct {
 	home, project shell.Word
 	temp          []shell.Word
+	// repositoryCore are the parts of the project's repository that its history cannot do without.
+	repositoryCore []shell.Word
 }
 
 func pathWord(file string) shell.Word { return shell.Literal(filepath.ToSlash(file)) }
@@ -29,6 +31,7 @@ func (j *judge) located() *places {
 	}
 	if j.options.ProjectDir != "" {
 		p.project = resolve(pathWord(j.options.ProjectDir))
+		p.repositoryCore = []shell.Word{p.project + "/.git", p.project + "/.git/objects/pack", p.project + "/.git/refs/heads"}
 	}
 	for _, variable := range [...]string{"TMPDIR", "TEMP", "RUNNER_TEMP"} {
 		if dir := pathWord(j.options.Getenv(variable)); dir.IsAbs() && !within(p.home, resolve(dir)) {
@@ -71,13 +74,24 @@ func clean(file shell.Word) shell.Word { return shell.Word(path.Clean(string(fil
 
 func parent(file shell.Word) shell.Word { return shell.Word(path.Dir(string(file))) }
 
-// resolveEntry is resolve for an operation on the last element itself, which does not follow a link there.
-func resolveEntry(file shell.Word) shell.Word {
+// resolveFile is resolve for a file that an effect names. A link in its last element counts only with follow.
+func (j *judge) resolveFile(file shell.Word, follow bool) shell.Word {
 	slash := strings.LastIndexByte(string(file), '/')
-	if name := file[slash+1:]; slash > 0 && name != "" && !name.In(". ..") {
-		return clean(resolve(file[:slash]) + "/" + name)
+	name := file[slash+1:]
+	if slash <= 0 || name == "" || name.In(". ..") {
+		return resolve(file)
 	}
-	return resolve(file)
+	folder, seen := j.folders[file[:slash]]
+	if !seen {
+		folder = resolve(file[:slash])
+		j.folders[file[:slash]] = folder
+	}
+	if file = clean(folder + "/" + name); follow {
+		if info := lstat(file); info != nil && info.Mode()&os.ModeSymlink != 0 {
+			return resolve(file)
+		}
+	}
+	return file
 }
 
 // folded is the form in which paths are compared: macOS and Windows ignore letter case.
@@ -115,7 +129,11 @@ func names(pattern, file shell.Word, above bool) bool {
 	if pattern.Plain() {
 		return within(file, pattern) && (above || len(file) == len(pattern))
 	}
-	if strings.Count(string(pattern), shell.Beneath) > 2 {
+	fixed := pattern
+	for !fixed.Plain() {
+		fixed = fixed[:max(0, strings.LastIndexByte(string(fixed), '/'))]
+	}
+	if fixed != "" && !within(file, fixed) || strings.Count(string(pattern), shell.Beneath) > 2 {
 		return false
 	}
 	return namesElements(shell.Split(folded(pattern), "/"), shell.Split(folded(file), "/"), above)

@@ -37,30 +37,27 @@ func toolTables() [7][]tool {
 	return [...][]tool{gitTools, systemTools, databaseTools, clusterTools, cloudTools, credentialTools, ownTools}
 }
 
-func findTool(name string) *tool {
-	for t := range toolsNamed(name) {
-		return t
-	}
-	return nil
-}
-
-func toolsNamed(name string) func(yield func(*tool) bool) {
+func toolsNamed(name string) (found []*tool) {
 	if strings.HasPrefix(name, "mkfs.") || strings.HasPrefix(name, "newfs_") {
 		name = "mkfs"
 	}
-	return func(yield func(*tool) bool) {
-		for _, table := range toolTables() {
-			for i := range table {
-				if shell.Listed(table[i].names, name) && !yield(&table[i]) {
-					return
-				}
+	for _, table := range toolTables() {
+		for i := range table {
+			if shell.Listed(table[i].names, name) {
+				found = append(found, &table[i])
 			}
 		}
 	}
+	return found
 }
 
 func (j *judge) program(name string, words []shell.Word) {
-	for t := range toolsNamed(name) {
+	tools, seen := j.tools[name]
+	if !seen {
+		tools = toolsNamed(name)
+		j.tools[name] = tools
+	}
+	for _, t := range tools {
 		args := shell.Syntax{Values: t.values, OneDash: t.oneDash}.Parse(words)
 		if args.Has("--help -help --dry-run --dryrun") || args.Has(t.harmless) || args.Operand(0) == "help" {
 			continue
