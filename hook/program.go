@@ -1,14 +1,11 @@
 package hook
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hookwright-dev/hookwright/event"
@@ -124,57 +121,4 @@ func (x *Exchange) printFailures(stderr io.Writer) {
 			fmt.Fprintf(stderr, "hook: %s: %v\n", run.Handler.Name, run.Err)
 		}
 	}
-}
-
-// receive always returns an event: a blank one if the payload cannot be read.
-func receive(args []string, stdin io.Reader, getenv func(string) string) (event.Event, error) {
-	key := flagValue(args, "event")
-	table, err := host.Lookup(event.Host(flagValue(args, "host")))
-	if err != nil {
-		table = host.Claude()
-	}
-	payload, err := readInTime(stdin, min(5*time.Second, table.DefaultTimeout(event.Name(key))/2))
-	table = host.Detect(table, payload, getenv)
-	if err == nil {
-		var e event.Event
-		if e, err = table.Decode(payload, key, getenv); err == nil {
-			return e, nil
-		}
-		err = fmt.Errorf("the payload cannot be read: %w", err)
-	}
-	// An event with no name anywhere may be a tool call, which must not pass unseen.
-	return table.Blank(cmp.Or(key, host.EventKeyIn(payload), string(event.OnPreToolUse))), err
-}
-
-func readInTime(stdin io.Reader, limit time.Duration) ([]byte, error) {
-	var payload []byte
-	var err error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		payload, err = host.ReadPayload(stdin)
-	}()
-	timer := time.NewTimer(limit)
-	defer timer.Stop()
-	select {
-	case <-done:
-		return payload, err
-	case <-timer.C:
-		return nil, errors.New("no whole payload arrived within " + limit.String())
-	}
-}
-
-// flagValue ignores what it does not know, because a newer installer may register more flags.
-func flagValue(args []string, name string) string {
-	for i, arg := range args {
-		flag, value, joined := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		switch {
-		case flag != name || !strings.HasPrefix(arg, "-"):
-		case joined:
-			return value
-		case i+1 < len(args):
-			return args[i+1]
-		}
-	}
-	return ""
 }

@@ -1,10 +1,8 @@
 package host
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 
 	"github.com/hookwright-dev/hookwright/event"
 )
@@ -17,32 +15,16 @@ func (claudeCodec) calls(payload []byte, getenv func(string) string) bool {
 }
 
 func (claudeCodec) decode(_ *Table, payload []byte, key string, _ func(string) string) (event.Event, error) {
-	e, err := decodeShaped(payload, event.Name(key))
+	fields, err := parseObject(payload)
 	if err != nil {
 		return nil, err
 	}
+	e := eventFrom(event.Name(cmp.Or(fields.text("hook_event_name"), key)), fields)
 	return e, summariseCalls(e)
 }
 
 func (claudeCodec) result(_ *Event, call *event.ToolCall, text string) json.RawMessage {
 	return resultOf(call, text)
-}
-
-// decodeShaped decodes a payload that has Claude Code's shape. A right guess at its name saves a pass.
-func decodeShaped(payload []byte, guess event.Name) (event.Event, error) {
-	if !bytes.HasPrefix(bytes.TrimSpace(payload), []byte("{")) {
-		return nil, errors.New("the payload is not a JSON object")
-	}
-	guess = cmp.Or(guess, event.Name(EventKeyIn(payload)))
-	e := event.New(guess)
-	if err := unmarshalLoosely(payload, e); err != nil {
-		return nil, err
-	}
-	if name := e.Base().Name; name != guess {
-		e = event.New(name)
-		return e, unmarshalLoosely(payload, e)
-	}
-	return e, nil
 }
 
 func summariseCalls(e event.Event) error {

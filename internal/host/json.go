@@ -4,7 +4,14 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
+	"strconv"
+	"unsafe"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
 func isObject(data []byte) bool {
@@ -13,15 +20,6 @@ func isObject(data []byte) bool {
 }
 
 func isNull(data []byte) bool { return string(bytes.TrimSpace(data)) == "null" }
-
-// unmarshalLoosely skips a field whose type a newer client has changed, and decodes the rest.
-func unmarshalLoosely[T any](data []byte, into T) error {
-	err := json.Unmarshal(data, into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
-		return nil
-	}
-	return err
-}
 
 // marshal leaves <, > and & as they are, as the hosts do: a script may search the text for them.
 func marshal[T any](value T) (json.RawMessage, error) {
@@ -34,8 +32,31 @@ func marshal[T any](value T) (json.RawMessage, error) {
 
 // raw is marshal for strings and JSON that has been checked, which cannot fail.
 func raw[T any](value T) json.RawMessage {
+	switch value := any(value).(type) {
+	case string:
+		return text.AppendJSON(nil, value)
+	case bool:
+		return strconv.AppendBool(nil, value)
+	case object:
+		return value.encode()
+	}
 	data, _ := marshal(value)
 	return data
+}
+
+// encode writes the object on one line, with its keys in order.
+func (o object) encode() json.RawMessage {
+	data := bytes.NewBufferString("{")
+	for i, key := range slices.Sorted(maps.Keys(o)) {
+		if i > 0 {
+			data.WriteByte(',')
+		}
+		data.Write(append(text.AppendJSON(nil, key), ':'))
+		if json.Compact(data, o[key]) != nil {
+			data.WriteString("null")
+		}
+	}
+	return append(data.Bytes(), '}')
 }
 
 // line returns a reply as one line of JSON, or nothing if it has no fields.
@@ -54,21 +75,33 @@ func parseObject(data []byte) (object, error) {
 	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
 		return nil, errors.New("it is not a JSON object")
 	}
-	var o object
-	err := json.Unmarshal(data, &o)
-	return o, err
+	if !json.Valid(data) {
+		return nil, json.Unmarshal(data, new(json.RawMessage))
+	}
+	return members(data), nil
 }
+
+// members returns the fields of valid JSON, as pieces of data. Of two with one key the last counts, as in JavaScript.
+func members(data []byte) object {
+	o := object{}
+	if parsed := gjson.Parse(borrow(data)); parsed.IsObject() {
+		parsed.ForEach(func(key, value gjson.Result) bool {
+			o[key.Str] = unsafe.Slice(unsafe.StringData(value.Raw), len(value.Raw))
+			return true
+		})
+	}
+	return o
+}
+
+// borrow spares a copy of a payload, which may have 64 MiB and is never changed.
+func borrow(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // unquote returns a JSON string's text. data must be valid JSON.
 func unquote(data []byte) (text string, ok bool) {
 	if len(data) < 2 || data[0] != '"' {
 		return "", false
 	}
-	if bytes.IndexByte(data, '\\') < 0 {
-		return string(data[1 : len(data)-1]), true
-	}
-	err := json.Unmarshal(data, &text)
-	return text, err == nil
+	return gjson.Parse(borrow(data)).Str, true
 }
 
 // text returns the first of the fields that is a string and not empty.

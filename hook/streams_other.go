@@ -5,6 +5,7 @@ package hook
 import (
 	"io"
 	"os"
+	"time"
 )
 
 // claimStdout keeps the real stdout for the reply and sends all other printing to stderr.
@@ -13,3 +14,5 @@ func claimStdout() io.Writer {
 	os.Stdout = os.Stderr
 	return reply
 }
+
+func withDeadline(r io.Reader, deadline time.Time) io.Reader { return watched{r, deadline} }

@@ -1,0 +1,27 @@
+package text
+
+import "unicode/utf8"
+
+// AppendJSON appends s as a JSON string, as encoding/json would without its HTML escapes. It is for the
+// runner, where that package's first use costs more than the decision.
+func AppendJSON(data []byte, s string) []byte {
+	const hex = "0123456789abcdef"
+	data = append(data, '"')
+	for _, r := range s {
+		switch {
+		case r == '"' || r == '\\':
+			data = append(data, '\\', byte(r))
+		case r == '\n':
+			data = append(data, `\n`...)
+		case r == '\r':
+			data = append(data, `\r`...)
+		case r == '\t':
+			data = append(data, `\t`...)
+		case r < ' ' || r == '\u2028' || r == '\u2029':
+			data = append(data, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+		default:
+			data = utf8.AppendRune(data, r)
+		}
+	}
+	return append(data, '"')
+}
