@@ -1,34 +1,83 @@
 package journal
 
 import (
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
+	"syscall"
 	"time"
 
 	"github.com/hookwright-dev/hookwright/internal/files"
-	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
-// maxField bounds each text of a record, in bytes.
-const maxField = 4096
+// Extension ends the name of a day's file.
+const Extension = ".jsonl"
 
 // Dir returns the journal's folder within the state folder.
 func Dir(state string) string { return filepath.Join(state, "journal") }
 
-// Append adds a record to its day's file. One write to a file opened for appending keeps concurrent
-// writers apart; there is no fsync, which would cost more than the whole decision.
+// Day names the file that is written to at a given time, without its extension.
+func Day(at time.Time) string { return at.UTC().Format(time.DateOnly) }
+
+// Append cleans a record and adds it to today's file, whatever its time. There is no fsync, which would
+// cost more than the whole decision.
 func Append(state string, r Record) error {
-	r.Command, r.Reason, r.Error = text.Cut(r.Command, maxField), text.Cut(r.Reason, maxField), text.Cut(r.Error, maxField)
-	line, err := json.Marshal(r)
+	r.Clean()
+	return write(state, append(r.AppendJSON(make([]byte, 0, 1024)), '\n'), false)
+}
+
+// Commit is [Append] for a batch, which it cleans in place. It returns once the records are on the disk.
+func Commit(state string, records []Record) error {
+	if len(records) == 0 {
+		return nil
+	}
+	lines := make([]byte, 0, 512*len(records))
+	for i := range records {
+		records[i].Clean()
+		lines = append(records[i].AppendJSON(lines), '\n')
+	}
+	return write(state, lines, true)
+}
+
+// Failure records that an observer, such as a notifier, could not do its work, so that doctor shows it.
+func Failure(state, project, observer string, cause error) {
+	r := New(FromHook, time.Now())
+	r.Event, r.Project, r.Detail = OnObserverFailure, project, observer
+	r.Handlers = []Handler{{Name: observer, Error: FirstLine(cause.Error())}}
+	Note(state, r)
+}
+
+// Note is [Append] for a caller that has nobody to tell. If it fails, it tries to leave the cause in [LossFile].
+func Note(state string, r Record) {
+	if err := Append(state, r); err != nil {
+		_ = os.WriteFile(LossFile(state), []byte(err.Error()), 0o600) // Even an empty file says when.
+	}
+}
+
+// LossFile holds the cause of the latest failure to write a record.
+func LossFile(state string) string { return filepath.Join(state, "journal-error") }
+
+// write keeps concurrent writers apart by making one write to a file that is opened for appending.
+func write(state string, lines []byte, durably bool) error {
+	f, err := files.Create(filepath.Join(Dir(state), Day(time.Now())+Extension), os.O_WRONLY|os.O_APPEND|syscall.O_NONBLOCK)
 	if err != nil {
 		return err
 	}
-	f, err := files.Create(filepath.Join(Dir(state), r.Time.UTC().Format(time.DateOnly)+".jsonl"), os.O_WRONLY|os.O_APPEND)
-	if err != nil {
-		return err
+	if _, err = f.Write(lines); err == nil && durably {
+		err = errors.Join(f.Sync(), syncFolder(Dir(state)))
 	}
-	_, err = f.Write(append(line, '\n'))
 	return errors.Join(err, f.Close())
+}
+
+// syncFolder makes a new file's name durable. Windows needs no such step, and refuses it.
+func syncFolder(dir string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	f, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Sync(), f.Close())
 }

@@ -1,10 +1,18 @@
-// Package journal is the record of what hooks decided: one line of JSON for each event, in one file a day.
+// Package journal is the record of what agents did and hooks decided: one line of JSON for each event, in
+// one file a day. It only writes, so that the runner can link it; package days reads.
 package journal
 
 import (
+	"cmp"
+	"encoding/json"
+	"math/rand/v2"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/session"
 )
 
 // Version is the record format's version.
@@ -13,22 +21,48 @@ const Version = 1
 // Source says how a record came to be.
 type Source string
 
-// FromHook marks a record that the runner wrote as the event happened.
-const FromHook Source = "hook"
+// The sources.
+const (
+	// FromHook marks a record that the runner wrote as the event happened.
+	FromHook Source = "hook"
+	// FromTranscript marks a call that was read from the host's transcript afterwards.
+	FromTranscript Source = "transcript"
+	// Posted marks an event that another program sent to the server.
+	Posted Source = "posted"
+)
 
 // The decisions of a record whose action went ahead.
 const (
 	Pass    = "pass"
 	Rewrite = "rewrite"
 	Warn    = "warn"
+	// Feedback is an objection to a call that has already run.
+	Feedback = "feedback"
 )
+
+// The outcomes of a call.
+const (
+	Succeeded   = "succeeded"
+	Failed      = "failed"
+	Denied      = "denied"
+	Invalid     = "invalid"
+	Interrupted = "interrupted"
+	Unfinished  = "unfinished"
+)
+
+// OnObserverFailure is the event of a record that [Failure] makes.
+const OnObserverFailure event.Name = "ObserverFailure"
 
 // Record is one event and what was decided about it. It never holds tool output or file contents.
 type Record struct {
-	Version int       `json:"v"`
-	Time    time.Time `json:"time"`
-	Source  Source    `json:"source"`
-	// Key is shared by the records of one event when the runner is registered twice.
+	Version int `json:"v"`
+	// ID names the record for good, so that one that is sent or read twice counts once.
+	ID     string    `json:"id"`
+	Time   time.Time `json:"time"`
+	Source Source    `json:"source"`
+	// Sender says who exported the record, as in user@machine.
+	Sender string `json:"sender,omitempty"`
+	// Key is shared by the records of one event, as when the runner is registered twice.
 	Key string `json:"key,omitempty"`
 
 	Host      event.Host `json:"host,omitempty"`
@@ -39,13 +73,20 @@ type Record struct {
 	Project   string     `json:"project,omitempty"`
 	Cwd       string     `json:"cwd,omitempty"`
 
-	Tool      string         `json:"tool,omitempty"`
-	Kind      event.ToolKind `json:"kind,omitempty"`
-	ToolUseID string         `json:"tool_use_id,omitempty"`
-	Command   string         `json:"command,omitempty"`
-	Paths     []string       `json:"paths,omitempty"`
+	// Tool is Claude Code's name, and NativeTool the host's own if that differs.
+	Tool       string         `json:"tool,omitempty"`
+	NativeTool string         `json:"native_tool,omitempty"`
+	Kind       event.ToolKind `json:"kind,omitempty"`
+	ToolUseID  string         `json:"tool_use_id,omitempty"`
+	Command    string         `json:"command,omitempty"`
+	Paths      []string       `json:"paths,omitempty"`
+	// Detail is the gist of anything else: a URL, a search pattern, a subagent's task, why a session started.
+	Detail string `json:"detail,omitempty"`
+	Prompt string `json:"prompt,omitempty"`
+	// Abridged is set if Command or Paths is not all that the agent sent.
+	Abridged bool `json:"abridged,omitempty"`
 
-	// Decision is pass, rewrite, warn, or an [event.Decision].
+	// Decision is pass, rewrite, warn, feedback or an [event.Decision]. It is empty if no hook decided.
 	Decision string `json:"decision,omitempty"`
 	Rule     string `json:"rule,omitempty"`
 	Reason   string `json:"reason,omitempty"`
@@ -58,6 +99,11 @@ type Record struct {
 	Policies []string `json:"policies,omitempty"`
 	// Error says why the payload or a policy could not be read.
 	Error string `json:"error,omitempty"`
+
+	// Outcome is how the call ended, and DurationMS how long it took.
+	Outcome    string `json:"outcome,omitempty"`
+	ExitCode   int64  `json:"exit_code,omitempty"`
+	DurationMS int64  `json:"duration_ms,omitempty"`
 }
 
 // Handler is one handler's part in a decision.
@@ -68,15 +114,83 @@ type Handler struct {
 	Error    string `json:"error,omitempty"`
 }
 
-// Of starts the record of an event.
-func Of(e event.Event, now time.Time) Record {
+// New returns a record with nothing but its version, a fresh id, its time and its source.
+func New(source Source, at time.Time) Record {
+	id := strconv.FormatInt(at.UnixMilli(), 36) + "-" + strconv.FormatUint(rand.Uint64(), 36)
+	return Record{Version: Version, ID: id, Time: at.UTC().Truncate(time.Microsecond), Source: source}
+}
+
+// Of starts the record of an event. It leaves out a prompt, which is recorded only on request.
+func Of(e event.Event, at time.Time) Record {
 	base := e.Base()
-	r := Record{
-		Version: Version, Time: now.UTC(), Source: FromHook, Host: base.Host, Event: base.Name, Session: base.SessionID,
-		AgentID: base.AgentID, AgentType: base.AgentType, Project: base.ProjectDir, Cwd: base.Cwd,
-	}
+	r := New(FromHook, at)
+	r.Host, r.Event, r.Session, r.AgentID, r.AgentType = base.Host, base.Name, base.SessionID, base.AgentID, base.AgentType
+	r.Project, r.Cwd = base.ProjectDir, base.Cwd
 	if call := event.CallOf(e); call != nil {
-		r.Tool, r.Kind, r.ToolUseID, r.Command, r.Paths = call.ToolName, call.Kind, call.ToolUseID, call.Command, call.Paths
+		r.Tool, r.Kind, r.ToolUseID, r.Paths, r.Detail = call.ToolName, call.Kind, call.ToolUseID, call.Paths, gist(call)
+		r.Command, r.Cwd = withoutContents(call.Command), cmp.Or(call.Dir, r.Cwd)
+		r.Abridged = r.Command != call.Command
+		if call.NativeTool != call.ToolName {
+			r.NativeTool = call.NativeTool
+		}
 	}
+	switch e := e.(type) {
+	case *event.PostToolUse:
+		r.Outcome, r.DurationMS = Succeeded, int64(e.DurationMS)
+	case *event.PostToolUseFailure:
+		if r.Outcome, r.DurationMS = Failed, int64(e.DurationMS); e.IsInterrupt {
+			r.Outcome = Interrupted
+		}
+	case *event.SessionStart:
+		r.Detail = e.Source
+	case *event.SessionEnd:
+		r.Detail = e.Reason
+	}
+	r.Key = r.keyOf(e)
 	return r
+}
+
+// keyOf is empty for a call that nothing tells from a later one with the same content.
+func (r *Record) keyOf(e event.Event) string {
+	key, unique := session.CallKey(e)
+	if unique {
+		return key
+	}
+	if sent, ok := host.SentAt(e); ok {
+		return session.Digest(key, strconv.FormatInt(sent.UnixMilli(), 10))
+	}
+	if r.IsCall() {
+		return ""
+	}
+	return key
+}
+
+// gist picks one argument by name, since any other may be a file's content.
+func gist(call *event.ToolCall) string {
+	switch call.Kind {
+	case event.ShellTool, event.ReadTool, event.WriteTool, event.EditTool:
+		return ""
+	}
+	var args struct{ URL, Pattern, Query, Skill, Description, Path string }
+	_ = json.Unmarshal(call.ToolInput, &args) // An argument of another type is skipped.
+	return cmp.Or(args.URL, args.Pattern, args.Query, args.Skill, FirstLine(args.Description), args.Path)
+}
+
+// IsCall reports whether the record is about the start or the end of a tool call.
+func (r *Record) IsCall() bool {
+	return r.Tool != "" && (r.Event == event.OnPreToolUse || r.Event == event.OnPostToolUse || r.Event == event.OnPostToolUseFailure)
+}
+
+// Subject is what the event was about, for a list: the command, the files, the detail or the prompt.
+func (r *Record) Subject() string {
+	if r.Command != "" {
+		return r.Command
+	}
+	return cmp.Or(strings.TrimSpace(r.Detail+" "+strings.Join(r.Paths, " ")), r.Prompt, r.Error)
+}
+
+// FirstLine returns a message without the output that a program's failure tends to carry beneath it.
+func FirstLine(message string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	return strings.TrimSpace(line)
 }

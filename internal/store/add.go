@@ -1,0 +1,190 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/internal/journal"
+)
+
+// Add stores records durably, and cleans them in place. A store that indexes a journal writes them there first.
+func (s *Store) Add(ctx context.Context, records []journal.Record) error {
+	if s.state != "" {
+		if err := journal.Commit(s.state, records); err != nil {
+			return err
+		}
+		return s.Sync(ctx, nil)
+	}
+	for i := range records {
+		records[i].Clean()
+	}
+	return s.write(ctx, func(tx *transaction) error { return tx.add(ctx, "", records) })
+}
+
+// change is an entry's state on both sides of a transaction. before is nil for a new entry, and after for a deleted one.
+type change struct {
+	before, after *Entry
+	link          int64
+}
+
+func (c change) row() int64 { return cmp.Or(c.after, c.before).Row }
+
+type linkKey struct {
+	session string
+	link    int64
+}
+
+// add merges records, which come from one day's file of the journal, into the entries.
+func (tx *transaction) add(ctx context.Context, day string, records []journal.Record) error {
+	keys := make([]linkKey, len(records))
+	for i := range records {
+		keys[i] = linkKey{records[i].Session, linkOf(&records[i])}
+	}
+	linked, err := tx.linked(ctx, keys, records)
+	if err != nil {
+		return err
+	}
+	changed := make(map[*Entry]change, len(records))
+	for i := range records {
+		r, key := &records[i], keys[i]
+		e := entryOf(r, linked[key])
+		if e == nil {
+			tx.seq++
+			e = &Entry{Row: rowAt(r.Time) | tx.seq%(1<<rowBits), Seq: tx.seq}
+			at, _ := slices.BinarySearchFunc(linked[key], e, byRow)
+			linked[key], changed[e] = slices.Insert(linked[key], at, e), change{after: e, link: key.link}
+		}
+		if _, known := changed[e]; known {
+			e.absorb(r)
+		} else if was := *e; e.absorb(r) {
+			tx.seq++
+			e.Seq, changed[e] = tx.seq, change{&was, e, key.link}
+		}
+	}
+	changes := slices.SortedFunc(maps.Values(changed), func(a, b change) int { return byRow(a.after, b.after) })
+	if err := tx.put(ctx, day, changes); err != nil {
+		return err
+	}
+	return tx.derive(ctx, changes)
+}
+
+func byRow(a, b *Entry) int { return cmp.Compare(a.Row, b.Row) }
+
+// derive brings up to date all that is computed from the entries.
+func (tx *transaction) derive(ctx context.Context, changes []change) error {
+	return tx.dialect.indexText(ctx, tx, changes)
+}
+
+// linked loads the entries that the records may belong to.
+func (tx *transaction) linked(ctx context.Context, keys []linkKey, records []journal.Record) (map[linkKey][]*Entry, error) {
+	windows := make(map[linkKey][2]int64, len(keys))
+	var order []linkKey
+	for i, key := range keys {
+		first, last := window(&records[i])
+		if w, known := windows[key]; known {
+			first, last = min(first, w[0]), max(last, w[1])
+		} else {
+			order = append(order, key)
+		}
+		windows[key] = [2]int64{first, last}
+	}
+	args := make([]any, 0, 4*len(order))
+	for _, key := range order {
+		args = append(args, key.session, key.link, windows[key][0], windows[key][1])
+	}
+	linked := make(map[linkKey][]*Entry, len(order))
+	err := tx.values(ctx, `WITH wanted (session, link, low, high) AS (VALUES %s)
+		SELECT `+entryColumns+`, e.link, e.parts FROM wanted w CROSS JOIN entries e
+		WHERE e.session = w.session AND e.link = w.link AND e.id BETWEEN w.low AND w.high`,
+		`(CAST(? AS TEXT), CAST(? AS BIGINT), CAST(? AS BIGINT), CAST(? AS BIGINT))`, args, func(rows *sql.Rows) error {
+			var key linkKey
+			var parts string
+			e, err := scanEntry(rows, &key.link, &parts)
+			copy(e.parts[:], strings.Split(parts, "\n"))
+			key.session = e.Session
+			linked[key] = append(linked[key], e)
+			return err
+		})
+	for _, entries := range linked {
+		slices.SortFunc(entries, byRow)
+	}
+	return linked, err
+}
+
+// entryColumns is what [scanEntry] reads.
+const entryColumns = "e.id, e.seq, e.outcome_source, e.record"
+
+func scanEntry(rows *sql.Rows, more ...any) (*Entry, error) {
+	var e Entry
+	var record sql.RawBytes
+	if err := rows.Scan(append([]any{&e.Row, &e.Seq, (*string)(&e.OutcomeSource), &record}, more...)...); err != nil {
+		return &e, err
+	}
+	return &e, json.Unmarshal(record, &e.Record)
+}
+
+func (tx *transaction) put(ctx context.Context, day string, changes []change) error {
+	if err := tx.avoidTakenRows(ctx, changes); err != nil {
+		return err
+	}
+	const width = 11
+	ids := map[Facet]int64{}
+	var facets []any
+	var record []byte
+	entries := make([]any, 0, width*len(changes))
+	for _, c := range changes {
+		e := c.after
+		facet := e.Facet()
+		if _, known := ids[facet]; !known {
+			ids[facet] = facet.id()
+			facets = append(append(facets, ids[facet]), new(facet).fields()...)
+		}
+		record = e.AppendJSON(record[:0])
+		entries = append(entries, e.Row, e.Seq, day, ids[facet], e.Session, c.link, e.searchText(), e.pathText(),
+			strings.Join(e.parts[:], "\n"), string(e.OutcomeSource), string(record))
+	}
+	err := tx.values(ctx, `INSERT INTO facets (id, `+facetColumns+`) VALUES %s ON CONFLICT DO NOTHING`, tuple(1+len(new(Facet).fields())), facets, nil)
+	if err != nil {
+		return err
+	}
+	return tx.values(ctx, `INSERT INTO entries (id, seq, day, facet, session, link, text, paths, parts, outcome_source, record) VALUES %s
+		ON CONFLICT (id) DO UPDATE SET seq = excluded.seq, facet = excluded.facet, text = excluded.text, paths = excluded.paths,
+			parts = excluded.parts, outcome_source = excluded.outcome_source, record = excluded.record`, tuple(width), entries, nil)
+}
+
+// avoidTakenRows moves on a new entry whose row another got in the same millisecond, a million changes ago.
+func (tx *transaction) avoidTakenRows(ctx context.Context, changes []change) error {
+	for tx.seq >= 1<<rowBits {
+		fresh := map[int64]*Entry{}
+		var rows []any
+		for _, c := range changes {
+			if c.before == nil {
+				fresh[c.after.Row], rows = c.after, append(rows, c.after.Row)
+			}
+		}
+		moved := false
+		err := tx.values(ctx, `SELECT id FROM entries WHERE id IN (%s)`, "?", rows, func(rows *sql.Rows) error {
+			var row int64
+			if err := rows.Scan(&row); err != nil {
+				return err
+			}
+			e := fresh[row]
+			for moved = true; fresh[e.Row] != nil; {
+				e.Row += 1 + tx.seq%997
+			}
+			fresh[e.Row] = e
+			return nil
+		})
+		if err != nil || !moved {
+			return err
+		}
+	}
+	return nil
+}
+
+func tuple(width int) string { return "(?" + strings.Repeat(",?", width-1) + ")" }

@@ -1,0 +1,187 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+
+	"github.com/hookwright-dev/hookwright/internal/files"
+)
+
+// sqliteSchema needs no migrations: an index that was made by another schema is rebuilt from the journal.
+const sqliteSchema = `
+CREATE TABLE progress (seq INTEGER NOT NULL, journal TEXT NOT NULL);
+INSERT INTO progress VALUES (0, '{}');
+CREATE TABLE facets (id INTEGER PRIMARY KEY, source TEXT, sender TEXT, project TEXT, host TEXT, event TEXT,
+	tool TEXT, native_tool TEXT, kind TEXT, decision TEXT, rule TEXT, outcome TEXT, faulty BOOLEAN);
+CREATE TABLE entries (id INTEGER PRIMARY KEY, seq INTEGER, day TEXT, facet INTEGER, session TEXT, link INTEGER,
+	text TEXT, paths TEXT, parts TEXT, outcome_source TEXT, record TEXT);
+CREATE INDEX by_seq ON entries (seq);
+CREATE INDEX by_facet ON entries (facet);
+CREATE INDEX by_session ON entries (session, link);
+CREATE VIRTUAL TABLE trigrams USING fts5(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1');
+`
+
+// IndexFile returns the path of the journal's index.
+func IndexFile(state string) string { return filepath.Join(state, "index.db") }
+
+// Open returns the SQLite index of the journal in a state folder. One that is damaged or of another version
+// is started afresh. Call [Store.Sync] to fill it.
+func Open(ctx context.Context, state string) (*Store, error) {
+	return openIndex(ctx, state, IndexFile(state))
+}
+
+// errOtherSchema is a file that is a database, and not this version's index.
+type errOtherSchema struct{}
+
+func (errOtherSchema) Error() string { return "it was made by another version" }
+
+func openIndex(ctx context.Context, state, path string) (*Store, error) {
+	f, err := files.Create(path+".lock", os.O_RDWR)
+	if err != nil {
+		return nil, err
+	}
+	f.Close()
+	// SQLite does not wait while another process turns a new file's write-ahead log on.
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	db, err := connect(ctx, path)
+	if IsDamaged(err) {
+		if err = removeIndex(path); err == nil {
+			db, err = connect(ctx, path)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the index %s: %w", path, err)
+	}
+	return &Store{db: db, dialect: sqlite{}, state: state}, nil
+}
+
+// IsDamaged reports whether an error means that the index must be rebuilt.
+func IsDamaged(err error) bool {
+	failure, ok := errors.AsType[*driver.Error](err)
+	return errors.Is(err, errOtherSchema{}) || ok && slices.Contains([]int{codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB}, failure.Code()&0xff)
+}
+
+func removeIndex(path string) (err error) {
+	for _, suffix := range []string{"-wal", "-shm", ""} {
+		err = errors.Join(err, os.RemoveAll(path+suffix))
+	}
+	return err
+}
+
+func connect(ctx context.Context, path string) (*sql.DB, error) {
+	// SQLite gives its other files the mode of this one. Closing a file that is in use would drop SQLite's locks.
+	if f, err := files.Create(path, os.O_RDWR|os.O_EXCL); err == nil {
+		f.Close()
+	}
+	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
+		"busy_timeout(60000)", "journal_mode(wal)", "synchronous(normal)", "cache_size(-32000)", "secure_delete(on)",
+		"wal_autocheckpoint(10000)", "journal_size_limit(67108864)", "case_sensitive_like(on)",
+	}}
+	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+options.Encode())
+	if err != nil {
+		return nil, err
+	}
+	var have int32
+	want := int32(digest(sqliteSchema)) | 1
+	switch err = db.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&have); {
+	case err != nil, have == want:
+	case have == 0:
+		_, err = db.ExecContext(ctx, fmt.Sprintf("BEGIN; %s; PRAGMA user_version = %d; COMMIT", sqliteSchema, want))
+	default:
+		err = errOtherSchema{}
+	}
+	if err != nil {
+		db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+type sqlite struct{}
+
+func (sqlite) bind(query string) string { return query }
+
+func (sqlite) indexText(ctx context.Context, tx *transaction, changes []change) error {
+	var dropped, added []any
+	for _, c := range changes {
+		var was, is string
+		if c.before != nil {
+			was = c.before.searchText()
+		}
+		if c.after != nil {
+			is = c.after.searchText()
+		}
+		if was != is && was != "" {
+			dropped = append(dropped, c.row(), was)
+		}
+		if was != is && is != "" {
+			added = append(added, c.row(), is)
+		}
+	}
+	if err := tx.values(ctx, `INSERT INTO trigrams (trigrams, rowid, text) VALUES %s`, "('delete',?,?)", dropped, nil); err != nil {
+		return err
+	}
+	return tx.values(ctx, `INSERT INTO trigrams (rowid, text) VALUES %s`, "(?,?)", added, nil)
+}
+
+// few is a number of entries that is quicker to look through than to narrow down any further.
+const few = 10000
+
+// source picks the index itself, since SQLite's planner cannot know how rare a text or a combination of facets is.
+func (sqlite) source(ctx context.Context, s *Store, f *Filter) (source, error) {
+	type way struct {
+		source
+		test condition
+	}
+	var ways []way
+	if f.Session != "" {
+		ways = append(ways, way{source{from: "entries e INDEXED BY by_session", row: "e.id"}, f.sessionTest()})
+	}
+	if test := f.facetTest(); test.sql != "" {
+		ways = append(ways, way{source{from: "entries e INDEXED BY by_facet", row: "e.id"}, test})
+	}
+	if match := trigramQuery(f.literals()); match != "" {
+		ways = append(ways, way{source: source{from: "trigrams t CROSS JOIN entries e ON e.id = t.rowid", row: "t.rowid", narrow: "trigrams MATCH ?", args: []any{match}}})
+	}
+	if len(ways) == 0 {
+		return source{from: "entries e NOT INDEXED", row: "e.id"}, nil
+	}
+	for _, w := range ways[:len(ways)-1] {
+		var found int
+		test := w.test.and(f.timeTest(w.row))
+		err := s.db.QueryRowContext(ctx, fmt.Sprintf(`SELECT count(*) FROM (SELECT 1 FROM %s WHERE %s LIMIT %d)`, w.from, test.sql, few), test.args...).Scan(&found)
+		if err != nil || found < few {
+			return w.source, err
+		}
+	}
+	return ways[len(ways)-1].source, nil
+}
+
+// trigramQuery finds the entries that may hold all of the texts. It is empty if those are too short to tell.
+func trigramQuery(texts []string) string {
+	const most = 24
+	var terms []string
+	for _, text := range texts {
+		runes := []rune(text)
+		for i := 3; i <= len(runes); i++ {
+			terms = append(terms, `"`+strings.ReplaceAll(string(runes[i-3:i]), `"`, `""`)+`"`)
+		}
+	}
+	// A path's end says more than its start.
+	return strings.Join(terms[max(0, len(terms)-most):], " AND ")
+}

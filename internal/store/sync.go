@@ -1,0 +1,133 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookwright-dev/hookwright/internal/journal/days"
+)
+
+// recordsPerBatch bounds the memory of indexing, and how long it holds up other writers.
+const recordsPerBatch = 5000
+
+// Sync brings the index up to date with its journal: it takes in new records and drops those of deleted
+// days. progress may be nil. A store that stands alone has nothing to do.
+func (s *Store) Sync(ctx context.Context, progress func(done, total int64)) error {
+	if s.state == "" {
+		return nil
+	}
+	s.syncing.Lock()
+	defer s.syncing.Unlock()
+	cursor, err := s.cursor(ctx)
+	if err != nil {
+		return err
+	}
+	stale, behind, err := days.Stale(s.state, cursor)
+	if err == nil && len(stale) > 0 {
+		err = s.write(ctx, func(tx *transaction) error { return tx.forget(ctx, cursor, stale) })
+	}
+	if err != nil || !behind {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	batches := make(chan days.Batch)
+	group.Go(func() error {
+		defer close(batches)
+		return days.Read(s.state, cursor, recordsPerBatch, func(batch days.Batch) error {
+			select {
+			case batches <- batch:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		})
+	})
+	group.Go(func() error {
+		for batch := range batches {
+			if err := s.write(ctx, func(tx *transaction) error { return tx.take(ctx, batch) }); err != nil {
+				return err
+			}
+			if progress != nil {
+				progress(batch.Done, batch.Total)
+			}
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+// Damaged returns how many of the journal's lines were skipped, by day.
+func (s *Store) Damaged(ctx context.Context) (map[string]int, error) {
+	cursor, err := s.cursor(ctx)
+	damaged := map[string]int{}
+	for day, mark := range cursor {
+		if mark.Damaged > 0 {
+			damaged[day] = mark.Damaged
+		}
+	}
+	return damaged, err
+}
+
+func (s *Store) cursor(ctx context.Context) (cursor days.Cursor, err error) {
+	var stored []byte
+	if err := s.db.QueryRowContext(ctx, `SELECT journal FROM progress`).Scan(&stored); err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal(stored, &cursor)
+	return cursor, err
+}
+
+// take may get a batch that another process has taken meanwhile, which changes nothing.
+func (tx *transaction) take(ctx context.Context, batch days.Batch) error {
+	if err := tx.add(ctx, batch.Day, batch.Records); err != nil {
+		return err
+	}
+	return tx.setCursor(ctx, batch.Cursor)
+}
+
+func (tx *transaction) setCursor(ctx context.Context, cursor days.Cursor) error {
+	stored, err := json.Marshal(cursor)
+	if err != nil {
+		return err
+	}
+	return tx.exec(ctx, `UPDATE progress SET journal = ?`, string(stored))
+}
+
+// forget deletes the entries that the days' files started.
+func (tx *transaction) forget(ctx context.Context, cursor days.Cursor, stale []string) error {
+	var args []any
+	for _, day := range stale {
+		delete(cursor, day)
+		args = append(args, day)
+	}
+	for from := int64(0); ; {
+		var gone []change
+		var rows []any
+		err := each(func(found *sql.Rows) error {
+			e, err := scanEntry(found)
+			gone, rows, from = append(gone, change{before: e}), append(rows, e.Row), e.Row+1
+			return err
+		})(tx.QueryContext(ctx, `SELECT `+entryColumns+` FROM entries e WHERE day IN `+tuple(len(args))+` AND id >= ? ORDER BY id LIMIT ?`,
+			slices.Concat(args, []any{from, recordsPerBatch})...))
+		if err == nil {
+			err = tx.values(ctx, `DELETE FROM entries WHERE id IN (%s)`, "?", rows, nil)
+		}
+		if err == nil {
+			err = tx.derive(ctx, gone)
+		}
+		if err != nil {
+			return err
+		}
+		if len(gone) < recordsPerBatch {
+			break
+		}
+	}
+	if err := tx.exec(ctx, `DELETE FROM facets WHERE NOT EXISTS (SELECT 1 FROM entries WHERE facet = facets.id)`); err != nil {
+		return err
+	}
+	return tx.setCursor(ctx, cursor)
+}
