@@ -21,7 +21,7 @@ func (r *Record) Clean() {
 	command, paths := r.Command, r.Paths
 	for _, name := range [...]*string{
 		&r.ID, (*string)(&r.Source), &r.Sender, &r.Key, (*string)(&r.Host), (*string)(&r.Event), &r.Session, &r.AgentID, &r.AgentType,
-		&r.Tool, &r.NativeTool, (*string)(&r.Kind), &r.ToolUseID, &r.Decision, &r.Rule, &r.Outcome,
+		&r.Tool, &r.NativeTool, (*string)(&r.Kind), &r.ToolUseID, &r.Call, &r.Decision, &r.Rule, &r.Outcome,
 	} {
 		*name = clean(*name, maxName)
 	}

@@ -3,13 +3,14 @@ package journal
 import (
 	"strconv"
 	"time"
+
+	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
 // Start is how every encoded record begins. It cannot occur inside one, where quotes are escaped.
 const Start = `{"v":`
 
-// AppendJSON appends the record as encoding/json would spell it. Reflection alone would cost the runner
-// a fifth of its time.
+// AppendJSON appends the record as encoding/json would spell it. Reflection's first use is too slow for the runner.
 func (r *Record) AppendJSON(to []byte) []byte {
 	o := object(strconv.AppendInt(append(to, Start...), int64(r.Version), 10))
 	o = o.name("id").quote(r.ID)
@@ -22,7 +23,7 @@ func (r *Record) AppendJSON(to []byte) []byte {
 	if r.Abridged {
 		o = append(o.name("abridged"), "true"...)
 	}
-	o = o.text("decision", r.Decision).text("rule", r.Rule).text("reason", r.Reason).number("us", r.Micros).handlers(r.Handlers).
+	o = o.text("call", r.Call).text("decision", r.Decision).text("rule", r.Rule).text("reason", r.Reason).number("us", r.Micros).handlers(r.Handlers).
 		texts("policies", r.Policies).text("error", r.Error).
 		text("outcome", r.Outcome).number("exit_code", r.ExitCode).number("duration_ms", r.DurationMS)
 	return append(o, '}')
@@ -70,26 +71,4 @@ func (o object) handlers(handlers []Handler) object {
 	return append(o[:len(o)-1], ']')
 }
 
-func (o object) quote(s string) object {
-	const hex = "0123456789abcdef"
-	o = append(o, '"')
-	from := 0
-	for i := range len(s) {
-		c := s[i]
-		if c >= ' ' && c != '"' && c != '\\' {
-			continue
-		}
-		o, from = append(append(o, s[from:i]...), '\\'), i+1
-		switch c {
-		case '"', '\\':
-			o = append(o, c)
-		case '\n':
-			o = append(o, 'n')
-		case '\t':
-			o = append(o, 't')
-		default:
-			o = append(o, 'u', '0', '0', hex[c>>4], hex[c&15])
-		}
-	}
-	return append(append(o, s[from:]...), '"')
-}
+func (o object) quote(s string) object { return text.AppendJSON(o, s) }

@@ -8,7 +8,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/journal"
 	"github.com/hookwright-dev/hookwright/internal/runner/guard/grant"
 	"github.com/hookwright-dev/hookwright/internal/runner/scene"
-	"github.com/hookwright-dev/hookwright/internal/session"
 )
 
 // observe does what follows the answer. Nothing here can change it.
@@ -27,7 +26,6 @@ func observe(s *scene.Scene, x *hook.Exchange) {
 
 func recordOf(s *scene.Scene, x *hook.Exchange) journal.Record {
 	r := journal.Of(x.Event, x.Start)
-	r.Key, _ = session.CallKey(x.Event)
 	r.Project, r.Policies = s.Policy.Root, s.Policy.Files
 	r.Decision, r.Rule, r.Reason = Verdict(x.Outcome), x.Outcome.Rule, x.Outcome.Reason
 	if x.Outcome.Decision.Stops() && x.Err == nil {

@@ -12,6 +12,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/hookwright-dev/hookwright/internal/journal"
 	"github.com/hookwright-dev/hookwright/internal/session"
@@ -39,6 +40,18 @@ type Batch struct {
 	Cursor Cursor
 	// Done and Total measure this reading's progress, in bytes on disk.
 	Done, Total int64
+}
+
+// From returns a cursor that passes over the days that were closed by a given time.
+func From(state string, since time.Time) (Cursor, error) {
+	days, err := list(state)
+	cursor := Cursor{}
+	for _, d := range days {
+		if d.name < journal.Day(since) {
+			cursor[d.name] = Mark{Archive: d.archive, Offset: d.plain, Head: head(d.path, d.plain)}
+		}
+	}
+	return cursor, err
 }
 
 // Stale returns the cursor's days whose files have since been deleted or replaced, and whether there is

@@ -14,7 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/hookwright-dev/hookwright/internal/dirs"
-	"github.com/hookwright-dev/hookwright/internal/journal"
+	"github.com/hookwright-dev/hookwright/internal/journal/days"
 	"github.com/hookwright-dev/hookwright/internal/policy"
 	"github.com/hookwright-dev/hookwright/internal/runner/guard"
 	"github.com/hookwright-dev/hookwright/internal/runner/guard/grant"
@@ -32,14 +32,14 @@ type Desk struct {
 
 // Once shows the last stop and, if confirm agrees, lets that call pass the next time. It reports whether it did.
 func (d Desk) Once(confirm func() (bool, error)) (bool, error) {
-	stop, err := journal.LastStop(d.State, d.Root, time.Now().Add(-grant.OnceLasts))
+	stop, err := days.LastStop(d.State, d.Root, time.Now().Add(-grant.OnceLasts))
 	if err != nil {
 		return false, err
 	}
 	if stop == nil {
 		return false, errors.New("the journal has no stopped call from the last 24 hours; to make an exception ahead of time, see `hookwright allow --help`")
 	}
-	subject := strings.TrimSpace(stop.Tool + " " + stop.Command + strings.Join(stop.Paths, ", "))
+	subject := strings.TrimSpace(stop.Tool + " " + stop.Subject())
 	fmt.Fprintf(d.Out, "Stopped by %s at %s, in %s:\n  %s\n", text.Printable(stop.Rule), stop.Time.Local().Format(time.DateTime), text.Printable(stop.Cwd), text.PrintableLines(subject))
 	if agreed, err := confirm(); err != nil || !agreed {
 		return false, err

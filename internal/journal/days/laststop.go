@@ -1,0 +1,25 @@
+package days
+
+import (
+	"time"
+
+	"github.com/hookwright-dev/hookwright/internal/journal"
+)
+
+// LastStop returns the project's latest stopped tool call since a time, or else that of any project, or nil.
+func LastStop(state, project string, since time.Time) (last *journal.Record, err error) {
+	from, err := From(state, since)
+	if err != nil {
+		return nil, err
+	}
+	err = Read(state, from, 1000, func(batch Batch) error {
+		for _, r := range batch.Records {
+			stopped := r.Call != "" && r.Source == journal.FromHook && r.Sender == "" && !r.Time.Before(since)
+			if stopped && (last == nil || r.Project == project || last.Project != project) {
+				last = &r
+			}
+		}
+		return nil
+	})
+	return last, err
+}
