@@ -56,6 +56,7 @@ var codex = Table{
 	},
 	loading: Loading{
 		Grouped: true, CommandKeys: []string{"command"}, TimeoutKeys: []string{"timeout"},
+		StrictTypes: true, SkippedTypes: []string{"prompt", "agent", "mcp_tool"},
 		TopKeys:  []string{"hooks", "description"},
 		Comments: Rejects, TrailingCommas: Rejects, BOM: Rejects,
 		EnableKey: "features.hooks",

@@ -14,6 +14,14 @@ type Loading struct {
 	OnFailure []string
 	// TopKeys, if set, lists the only top-level keys of a JSON file. Any other costs the file.
 	TopKeys []string
+	// StrictTypes is set if a missing field or a wrong type under any event costs the file its hooks.
+	StrictTypes bool
+	// SkippedTypes lists the handler types that such a host knows and does not run.
+	SkippedTypes []string
+	// StrictValues is set if null, or a timeout of zero, is a defect and not the same as an absent field.
+	StrictValues bool
+	// Coerces is set if a number may be written as a string.
+	Coerces bool
 	// Typed lists other settings whose wrong JSON type costs the file.
 	Typed []Setting
 	// Comments, TrailingCommas and BOM say what the host does with a JSON file that has them.
@@ -44,7 +52,7 @@ type Loading struct {
 	BorrowedDialect *Dialect
 }
 
-// Setting is a top-level key with its JSON type: object, array, string, number or boolean.
+// Setting is a dotted path with its JSON type: object, array, string, number or boolean.
 type Setting struct{ Key, Type string }
 
 // Tolerance is a host's answer to a departure from strict JSON.

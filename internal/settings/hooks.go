@@ -62,7 +62,6 @@ func (f *File) checkTopLevel() {
 	f.checkRepeats(f.Doc, func(key string) bool { return key == "hooks" })
 	for _, member := range f.Doc.Items {
 		p := Problem{At: member.KeyStart, Node: member, Loss: LosesFile}
-		typed := slices.IndexFunc(loading.Typed, func(s host.Setting) bool { return s.Key == member.Key })
 		switch e := f.eventFor(member.Key); {
 		case e != nil && member.Is(KindArray):
 			p.Fault, p.Message = OutsideHooks, member.Key+` stands outside the "hooks" object`
@@ -72,12 +71,15 @@ func (f *File) checkTopLevel() {
 		case loading.TopKeys != nil && f.IsJSON() && !slices.Contains(loading.TopKeys, member.Key):
 			p.Fault = UnknownKey
 			p.Message = fmt.Sprintf("the top-level key %s is not one of %s", quote(member.Key), strings.Join(loading.TopKeys, ", "))
-		case typed >= 0 && f.Scope != host.Plugin && member.Kind != KindNull && string(member.Kind) != loading.Typed[typed].Type:
-			p.Fault, p.Message = Malformed, wrongKind(member, Kind(loading.Typed[typed].Type))
 		default:
 			continue
 		}
 		f.add(p)
+	}
+	for _, setting := range loading.Typed {
+		if n := f.Doc.Path(setting.Key); n != nil && f.Scope != host.Plugin && string(n.Kind) != setting.Type {
+			f.add(Problem{Fault: Malformed, Loss: LosesFile, At: n.Start, Node: n, Message: wrongKind(n, Kind(setting.Type))})
+		}
 	}
 }
 
@@ -139,7 +141,7 @@ func (r *eventReader) read() {
 		}
 	}
 	if r.list.Is(KindString) {
-		f.add(Problem{Fault: ScriptPath, Loss: r.loss(), At: r.list.Start, Node: r.list, Message: wrongKind(r.list, KindArray)})
+		r.reject(ScriptPath, r.list, wrongKind(r.list, KindArray))
 	} else if !r.list.Is(KindArray) {
 		r.reject(Malformed, r.list, wrongKind(r.list, KindArray))
 	} else {
@@ -170,9 +172,15 @@ func (r *eventReader) loss() Loss {
 
 // reject records a defect that costs at least its entry. Under an unknown event, nothing more can be lost.
 func (r *eventReader) reject(fault Fault, n *Node, message string) {
-	if r.event != nil {
-		r.file.add(Problem{Fault: fault, Loss: r.loss(), At: n.Start, Node: n, Group: r.group, Message: message})
+	if r.event == nil {
+		return
 	}
+	p := Problem{Fault: fault, Loss: r.loss(), At: n.Start, Node: n, Group: r.group, Message: message}
+	// A handler outside a group reads as a group with no handlers, whatever else is wrong with it.
+	if r.loading.StrictTypes && fault != Ungrouped && r.group.Get("type") == nil && r.group.Get("command") == nil {
+		p.Loss = LosesHooks
+	}
+	r.file.add(p)
 }
 
 func (r *eventReader) readEntry(index int, entry *Node) {
@@ -220,7 +228,7 @@ func (r *eventReader) readEntry(index int, entry *Node) {
 func (r *eventReader) checkMatcher(matcher *Node) {
 	switch {
 	case matcher == nil:
-	case matcher.Kind == KindNull && r.file.Host != host.Claude():
+	case matcher.Kind == KindNull && !r.loading.StrictValues:
 	case matcher.Kind != KindString:
 		r.reject(Malformed, matcher, wrongKind(matcher, KindString))
 	case matcher.Text == "" && r.event != nil && r.event.Matches != "" && host.PerCall(r.event.Name) &&
@@ -247,7 +255,7 @@ func (r *eventReader) readHandler(h *Hook) bool {
 	config, before := &r.file.Host.Config, len(r.file.Problems)
 	field := func(key string, kind Kind) *Node {
 		n := h.Node.Get(key)
-		if n == nil || !slices.Contains(config.HandlerKeys, key) {
+		if n == nil || n.Kind == KindNull && !r.loading.StrictValues || !slices.Contains(config.HandlerKeys, key) {
 			return nil
 		}
 		if n.Kind != kind {
@@ -280,13 +288,17 @@ func (r *eventReader) readHandler(h *Hook) bool {
 func (r *eventReader) readType(h *Hook) {
 	node, types := h.Node.Get("type"), r.file.Host.Config.HandlerTypes
 	h.Type = cmp.Or(node.Str(), "command")
+	skipped := host.Claude().Config.HandlerTypes
+	if r.loading.StrictTypes {
+		skipped = r.loading.SkippedTypes
+	}
 	switch {
 	case r.event == nil:
 	case node == nil && !r.loading.TypeOptional:
 		r.reject(Malformed, h.Node, `the handler has no "type"`)
 	case node != nil && node.Kind != KindString:
 		r.reject(Malformed, node, wrongKind(node, KindString))
-	case !slices.Contains(types, h.Type) && !slices.Contains(host.Claude().Config.HandlerTypes, h.Type):
+	case !slices.Contains(types, h.Type) && !slices.Contains(skipped, h.Type):
 		r.reject(Malformed, cmp.Or(node, h.Node), fmt.Sprintf("the handler's type is %s; %s", quote(h.Type), text.Suggest(h.Type, types)))
 	case !slices.Contains(types, h.Type) || r.event.Types != nil && !slices.Contains(r.event.Types, h.Type):
 		p := Problem{Fault: UnsupportedType, Loss: LosesEntry, At: h.Node.Start, Node: node, Group: r.group,
@@ -355,9 +367,10 @@ func (r *eventReader) readTimeout(h *Hook) {
 	}
 	n, err := strconv.ParseFloat(node.Text, 64)
 	switch {
-	case node.Kind != KindNumber:
+	case !r.loading.StrictValues && (node.Kind == KindNull || node.Kind == KindNumber && n == 0):
+	case node.Kind != KindNumber && (!r.loading.Coerces || err != nil):
 		r.reject(Malformed, node, wrongKind(node, KindNumber))
-	case err != nil || n <= 0:
+	case err != nil || !(n > 0):
 		r.reject(Malformed, node, fmt.Sprintf("%s is %s, and must be above zero", node.Key, text.Cut(node.Text, 40)))
 	default:
 		h.Timeout = time.Duration(min(n*float64(r.file.Host.Config.TimeoutUnit), 1<<62))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"sort"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -44,6 +45,14 @@ func (n *Node) Get(key string) *Node {
 		}
 	}
 	return nil
+}
+
+// Path returns the value that keys joined by dots lead to.
+func (n *Node) Path(dotted string) *Node {
+	for key := range strings.SplitSeq(dotted, ".") {
+		n = n.Get(key)
+	}
+	return n
 }
 
 // First returns the member for the first of keys that the object has.

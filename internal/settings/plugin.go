@@ -72,7 +72,7 @@ func (fd *finder) addDeclared(t *host.Table, root string, first int) {
 func (fd *finder) bestFit(source Source) *File {
 	source.Host = fd.Hosts[0]
 	best := fd.read(source)
-	if best == nil || best.Doc == nil || best.loaded() == len(best.Hooks) {
+	if best == nil || best.Doc == nil || best.Loss == LosesNothing {
 		return best
 	}
 	// A grouped file with no version is in the first host's form, however broken, if it names that host's events.

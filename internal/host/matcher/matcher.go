@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
@@ -91,8 +92,16 @@ func (m *Matcher) regexp() (func(string) bool, error) {
 		return nil, err
 	}
 	re.MatchTimeout = 100 * time.Millisecond
+	// A pattern that has overrun once matches nothing from then on, so that it costs the wait only once.
+	var overran atomic.Bool
 	return func(name string) bool {
-		matched, _ := re.MatchString(name) // A pattern that overruns counts as no match.
+		if overran.Load() {
+			return false
+		}
+		matched, err := re.MatchString(name)
+		if err != nil {
+			overran.Store(true)
+		}
 		return matched
 	}, nil
 }

@@ -54,10 +54,11 @@ func (h *Hook) estimate() Cost {
 	if h.Type == "prompt" || h.Type == "agent" {
 		return Cost{Time: 1500 * time.Millisecond, Launcher: "a model request"}
 	}
-	// A line may hold alternatives, so each program counts once.
+	// A line may hold alternatives, so each program counts once, and none if it may be passed over.
 	seen := map[string]bool{}
+	branches := strings.Contains(h.Command, "then") && strings.Contains(h.Command, "fi") || strings.Contains(h.Command, "esac")
 	for _, inv := range h.Invocations {
-		if !seen[inv.Program] {
+		if !branches && !seen[inv.Program] {
 			seen[inv.Program] = true
 			add(inv.Program)
 		}

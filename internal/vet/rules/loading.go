@@ -22,14 +22,17 @@ var settingsFileDropped = Rule{
 	Fix:         "Correct the value at this position.",
 	Bad:         Example{Handler: `{"type": "command", "command": ` + guardCommand + `, "timeout": "5"}`},
 	File: func(f *File, report Report) {
+		lost := f.Hooks
 		for _, p := range f.Problems {
 			if p.Loss < settings.LosesHooks || f.Unread {
 				continue
 			}
 			found := report(f.offset(p.At), "%s", f.explain(p))
 			found.Repair = f.repairProblem(p)
-			if !slices.ContainsFunc(f.Problems, func(q settings.Problem) bool { return q.Loss >= settings.LosesHooks && q.At < p.At }) {
-				found.Hooks = f.Hooks
+			// The first such defect has already cost the hooks all that they can lose.
+			found.Hooks, lost = lost, nil
+			if found.Hooks == nil {
+				found.Hooks = f.affected(p)
 			}
 			found.Fix = cmp.Or(problemFix(p), found.Fix)
 			switch {
@@ -54,7 +57,7 @@ var invalidEntry = Rule{
 	File: func(f *File, report Report) {
 		for _, p := range f.Problems {
 			special := p.Fault == settings.UnknownEvent || p.Fault == settings.UnsupportedType || f.Unread
-			if p.Loss != settings.LosesEntry || special || p.Fault == settings.ScriptPath && f.Host.EventByKey(p.Node.Key) == nil {
+			if p.Loss != settings.LosesEntry || special {
 				continue
 			}
 			found := report(f.offset(p.At), "%s", p.Message)
@@ -259,11 +262,7 @@ func (f *File) offSwitch() *settings.Node {
 	if off := f.Doc.Get(loading.DisableKey); loading.DisableKey != "" && off.True() {
 		return off
 	}
-	on := f.Doc
-	for key := range strings.SplitSeq(loading.EnableKey, ".") {
-		on = on.Get(key)
-	}
-	if loading.EnableKey != "" && on.Is(settings.KindBool) && !on.True() {
+	if on := f.Doc.Path(loading.EnableKey); loading.EnableKey != "" && on.Is(settings.KindBool) && !on.True() {
 		return on
 	}
 	return nil

@@ -62,9 +62,9 @@ type deadBranches struct {
 	all  bool
 }
 
-func (p *Project) deadBranches(key matcherKey) deadBranches {
-	return once(p, deadKey(key), func() deadBranches {
-		whole := p.compile(key)
+func (h *Hook) deadBranches() deadBranches {
+	key, whole := keyOf(h.Hook), h.Match
+	return once(h.Project, deadKey(key), func() deadBranches {
 		branches := whole.Alternatives()
 		if whole.Err != nil || len(branches) > 200 {
 			branches = []string{whole.Pattern}
@@ -72,7 +72,7 @@ func (p *Project) deadBranches(key matcherKey) deadBranches {
 		var dead []deadBranch
 		for _, branch := range branches {
 			key.pattern = branch
-			if d := judgeBranch(key, whole, p.compile(key)); d.why != "" {
+			if d := judgeBranch(key, whole, matcher.Compile(key.host, key.event, branch)); d.why != "" {
 				d.branch = branch
 				dead = append(dead, d)
 			}
@@ -85,7 +85,7 @@ func (h *Hook) reportDead(wrongCase bool, report Report) {
 	if h.Match.All || h.Matcher == "" {
 		return
 	}
-	result := h.Project.deadBranches(keyOf(h.Hook))
+	result := h.deadBranches()
 	for _, d := range result.dead {
 		covered := d.meant != "" && h.Match.Matches(d.meant)
 		if d.wrongCase != wrongCase || !result.all && (d.harmless || covered) {
@@ -194,6 +194,10 @@ func respell(pattern string, names []string) string {
 
 func judgeMCP(t *host.Table, whole *matcher.Matcher, branch string) deadBranch {
 	rest, claudeForm := strings.CutPrefix(strings.TrimPrefix(branch, "^"), "mcp__")
+	prefix := t.Dialect.MCP.Prefix
+	if at := strings.Index(strings.ToLower(branch), strings.ToLower(prefix)); prefix != "" && at >= 0 && at <= 1 && !strings.Contains(branch, prefix) {
+		return deadBranch{why: "has the wrong letter case", wrongCase: true, meant: branch[:at] + prefix + branch[at+len(prefix):]}
+	}
 	switch form := t.Dialect.MCP.Of("SERVER", "TOOL"); {
 	case !claudeForm:
 	case !strings.HasPrefix(form, "mcp__"):
@@ -213,12 +217,14 @@ const retiredTools = "MultiEdit NotebookRead LS TodoRead BashOutput KillBash Kil
 func judgeToolName(t *host.Table, branch string, names []string) deadBranch {
 	word := strings.Trim(branch, "^$()")
 	words := strings.FieldsFunc(word, func(r rune) bool { return r == ' ' || r == ',' })
+	first, _, _ := strings.Cut(word, ":")
 	switch near := text.Nearest(word, names); {
 	case len(words) > 0 && word == branch && !slices.ContainsFunc(words, func(w string) bool { return !slices.Contains(names, w) }):
 		return deadBranch{why: "separates names with something other than |", meant: strings.Join(words, "|")}
 	case strings.ContainsAny(word, ` "'`) && !strings.ContainsAny(word, "[?"), strings.Contains(word, ",") && !strings.Contains(word, "{"):
 		return deadBranch{why: "is tested on the tool's name only, which has no spaces, commas or quotes"}
-	case strings.Contains(word, `\.`) || strings.Contains(word, `\(`) || strings.Contains(word, `\s`):
+	case slices.Contains(names, first) && first != word, strings.Contains(word, "/") && t.Dialect.MCP.Prefix != "",
+		strings.Contains(word, `\.`) || strings.Contains(word, `\(`) || strings.Contains(word, `\s`):
 		return deadBranch{why: "is tested on the tool's name only, not on a path or a command"}
 	case shell.Listed(retiredTools, word):
 		return deadBranch{why: "names a tool that " + t.Title + " does not have", harmless: true}

@@ -139,29 +139,45 @@ var missingInterpreter = Rule{
 	Consequence: "The shell exits 127, and a guard lets every call through.",
 	Fix:         "Install the interpreter, or use one that every user of the project has.",
 	Bad:         Example{Command: `python2.5 "$CLAUDE_PROJECT_DIR/guard.py"`, Files: []ExampleFile{{"guard.py", "import sys\n"}}},
-	Hook: func(h *Hook, report Report) {
-		if h.PowerShell || strings.Contains(h.Command, "command -v") || strings.Contains(h.Command, "PATH=") {
-			return
-		}
-		var needed []string
-		for _, inv := range h.Invocations {
-			if len(inv.Via) == 0 && inv.Name == shell.Word(inv.Program) {
-				needed = append(needed, inv.Program)
+	Project: func(p *Project, report Report) {
+		// One finding for each interpreter says all there is to say.
+		reported := map[string]*Finding{}
+		for _, h := range p.Hooks {
+			name := h.missingInterpreter()
+			if name == "" {
+				continue
 			}
-		}
-		for _, t := range h.Targets {
-			if t.Direct && t.Source != nil {
-				needed = append(needed, t.Source.interpreter())
+			key := fmt.Sprint(name, h.Shared())
+			if reported[key] == nil {
+				reported[key] = report(h.Place(), "%s is not on this computer's PATH", name).So("%s.", h.afterExit("The shell", 127))
+				reported[key].Breaks = !h.Shared()
 			}
+			reported[key].Hooks = append(reported[key].Hooks, h)
 		}
-		needed = slices.DeleteFunc(needed, func(name string) bool { return !shell.Listed(interpreters, strings.TrimRight(name, "0123456789.")) })
-		// With several, as in `python3 x || python x`, one is enough.
-		if len(needed) == 0 || slices.ContainsFunc(needed, h.Project.onPath) {
-			return
-		}
-		found := report(h.Place(), "%s is not on this computer's PATH", needed[0]).So("%s.", h.afterExit("The shell", 127))
-		found.Breaks = !h.Shared()
 	},
+}
+
+func (h *Hook) missingInterpreter() string {
+	if !h.Loads() || h.PowerShell || strings.Contains(h.Command, "command -v") || strings.Contains(h.Command, "PATH=") {
+		return ""
+	}
+	var needed []string
+	for _, inv := range h.Invocations {
+		if len(inv.Via) == 0 && inv.Name == shell.Word(inv.Program) {
+			needed = append(needed, inv.Program)
+		}
+	}
+	for _, t := range h.Targets {
+		if t.Direct && t.Source != nil {
+			needed = append(needed, t.Source.interpreter())
+		}
+	}
+	needed = slices.DeleteFunc(needed, func(name string) bool { return !shell.Listed(interpreters, strings.TrimRight(name, "0123456789.")) })
+	// With several, as in `python3 x || python x`, one is enough.
+	if len(needed) == 0 || slices.ContainsFunc(needed, h.Project.onPath) {
+		return ""
+	}
+	return needed[0]
 }
 
 type programKey string

@@ -79,7 +79,7 @@ func (f *File) renameEvent(list *settings.Node, key string) *Repair {
 const behaviourKeys = "condition conditions when unless filter filters pattern patterns path paths glob globs files filePattern " +
 	"file_pattern tool tools toolName tool_name match matchers enabled disabled blocking block env environment cwd workingDirectory " +
 	"priority order sequential background run_in_background runInBackground continueOnError continue_on_error failOnError " +
-	"onError retries timeout_ms timeoutMs timeout_seconds script exclude include event"
+	"onError retries timeout_ms timeoutMs timeout_seconds script exclude include"
 
 var unknownField = Rule{
 	ID: "unknown-field", Severity: Medium, Aspect: Structure, Deduction: 1,

@@ -116,18 +116,9 @@ func keyOf(h *settings.Hook) matcherKey {
 
 func (p *Project) matcher(h *settings.Hook) *matcher.Matcher {
 	if !h.HasMatcher {
-		return matcher.Absent(h.File.Host)
+		return h.CompileMatcher()
 	}
-	return p.compile(keyOf(h))
-}
-
-func (p *Project) compile(key matcherKey) *matcher.Matcher {
-	return once(p, key, func() *matcher.Matcher {
-		if key.borrowed {
-			return matcher.Borrowed(key.host, key.event, key.pattern)
-		}
-		return matcher.Compile(key.host, key.event, key.pattern)
-	})
+	return once(p, keyOf(h), h.CompileMatcher)
 }
 
 // At returns the place of a value in the file.

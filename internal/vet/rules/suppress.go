@@ -19,7 +19,7 @@ type suppression struct {
 func parseSuppression(line string) (suppression, bool) {
 	_, rest, ok := strings.Cut(line, ignoreMark)
 	rest = strings.ReplaceAll(strings.TrimLeft(rest, ": \t"), ", ", ",\x00")
-	end := strings.IndexAny(rest+" ", " \t:\"")
+	end := strings.IndexAny(rest+" ", " \t\r\n:\"")
 	ids, reason := strings.ReplaceAll(rest[:end], "\x00", ""), strings.ReplaceAll(rest[end:], "\x00", " ")
 	return suppression{strings.Split(ids, ","), strings.Trim(reason, " \t\r\n:-*/\",")}, ok
 }

@@ -1,0 +1,79 @@
+package vet
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func (p project) fix() int {
+	p.t.Helper()
+	changes, err := Fixes(p.options())
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	for _, c := range changes {
+		if err := c.Apply(); err != nil {
+			p.t.Fatal(err)
+		}
+	}
+	return len(changes)
+}
+
+func TestFixKeepsTheFormAndASecondRunChangesNothing(t *testing.T) {
+	const skill, toml = ".claude/skills/s/SKILL.md", ".codex/config.toml"
+	command := func(text string) string { return hooks("PreToolUse", group("Bash", running(text))) }
+	for name, c := range map[string][3]string{
+		"several at once, with a BOM, tabs and CRLF": {claudeSettings,
+			"\uFEFF{\r\n\t\"z\":1,\r\n\t\"hooks\": {\"preToolUse\": [{\"matcher\": \"bash\", \"hooks\": [\r\n\t\t{\"type\":\"command\", \"command\":\"sh .claude/hooks/guard.sh && true\", \"timeout\":5000}]}]}}",
+			"\uFEFF{\r\n\t\"z\":1,\r\n\t\"hooks\": {\"PreToolUse\": [{\"matcher\": \"Bash\", \"hooks\": [\r\n\t\t{\"type\":\"command\", \"command\":\"sh \\\"$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh\\\" && true\", \"timeout\":5}]}]}}"},
+		"quotes":            {claudeSettings, command(`cd $CLAUDE_PROJECT_DIR && sh ${CLAUDE_PROJECT_DIR}/.claude/hooks/guard.sh $CLAUDE_PROJECT_DIR/*.md`), command(`cd "$CLAUDE_PROJECT_DIR" && sh "${CLAUDE_PROJECT_DIR}/.claude/hooks/guard.sh" "$CLAUDE_PROJECT_DIR"/*.md`)},
+		"one laptop's path": {claudeSettings, command(`/Users/dev/shop/.claude/hooks/guard.sh`), command(`"$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh"`)},
+		"exec form": {claudeSettings, hooks("PreToolUse", group("Bash", `{"type": "command", "command": "sh", "args": ["./.claude/hooks/guard.sh"]}`)),
+			hooks("PreToolUse", group("Bash", `{"type": "command", "command": "sh", "args": ["${CLAUDE_PROJECT_DIR}/.claude/hooks/guard.sh"]}`))},
+		"if on the group": {claudeSettings, hooks("PreToolUse", `{"matcher": "Bash", "if": "Bash(git *)", "hooks": [{"type": "command", "command": "a"}]}`),
+			hooks("PreToolUse", group("Bash", `{"type": "command", "command": "a", "if": "Bash(git *)"}`))},
+		"rule as matcher": {claudeSettings, hooks("PreToolUse", group("Bash(git *)", `{"type": "command", "command": "a"}`)),
+			hooks("PreToolUse", group("Bash", `{"type": "command", "command": "a", "if": "Bash(git *)"}`))},
+		"no group": {claudeSettings, `{"hooks": {"PreToolUse": [{"matcher": "Bash", "type": "command", "command": "a", "timeout": "5"}]}}`,
+			`{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "a", "timeout": 5}]}]}}`},
+		"two spellings of one event": {claudeSettings, `{"hooks": {"stop": [{"hooks": []}], "STOP": [{"matcher": "", "hooks": []}]}}`, `{"hooks": {"Stop": [{"hooks": []}, {"matcher": "", "hooks": []}]}}`},
+		"a rename that would lose the file": {claudeSettings, `{"hooks": {"preToolUse": [{"script": "a"}], "Stop": [{"hooks": [{"type": "command", "command": "a", "timeout": 5000}]}]}}`,
+			`{"hooks": {"preToolUse": [{"script": "a"}], "Stop": [{"hooks": [{"type": "command", "command": "a", "timeout": 5}]}]}}`},
+		"Gemini's unit and names": {".gemini/settings.json", hooks("BeforeTool", group("Bash", running("a"))), hooks("BeforeTool", group("run_shell_command", `{"type": "command", "command": "a", "timeout": 5000}`))},
+		"a header": {skill, "---\nhooks:\n  pretooluse: # note\n    - matcher: 'bash'\n      hooks:\n        - type: command\n          command: .claude/hooks/guard.sh\n---\nText\n",
+			"---\nhooks:\n  PreToolUse: # note\n    - matcher: \"Bash\"\n      hooks:\n        - type: command\n          command: \"\\\"$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh\\\"\"\n---\nText\n"},
+		"TOML": {toml, "[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = 'command'\ncommand = 'a'\ntimeout = 5000 # note\n", "[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = 'command'\ncommand = 'a'\ntimeout = 5 # note\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := with(t, c[0], c[1])
+			p.fix()
+			if got, _ := os.ReadFile(filepath.Join(p.Project, c[0])); string(got) != c[2] {
+				t.Errorf("got\n%s\nwant\n%s", got, c[2])
+			}
+			if n := p.fix(); n != 0 {
+				t.Errorf("the second run changes %d files", n)
+			}
+		})
+	}
+}
+
+func TestFixSetsTheExecutableBitForThoseWhoMayRead(t *testing.T) {
+	p := with(t)
+	script := filepath.Join(p.Project, ".claude/hooks/guard.sh")
+	if err := os.Chmod(script, 0o640); err != nil {
+		t.Fatal(err)
+	}
+	p.fix()
+	if info, err := os.Stat(script); err != nil || info.Mode() != 0o750 {
+		t.Errorf("%v, %v", info.Mode(), err)
+	}
+}
+
+func TestFixLeavesWhatIsSuppressed(t *testing.T) {
+	slow := strings.Replace(soundHandler, "5}", `5000, "description": "hookwright-ignore timeout-in-ms: a person answers"}`, 1)
+	if n := with(t, claudeSettings, hooks("PreToolUse", group("Bash", slow))).fix(); n != 0 {
+		t.Errorf("%d files changed", n)
+	}
+}
