@@ -89,14 +89,6 @@ func (c Conversation) Offered() (names []string) {
 	return names
 }
 
-// Last returns every text of the last request, one after another.
-func (c Conversation) Last() string {
-	if len(c.Requests) == 0 {
-		return ""
-	}
-	return textOf(decode(c.Requests[len(c.Requests)-1]))
-}
-
 func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
 	speak := apiAt(r.URL.Path)

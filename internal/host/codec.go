@@ -72,13 +72,17 @@ func (t *Table) Decode(payload []byte, key string, getenv func(string) string) (
 
 // Blank returns an event with no fields, to answer a payload that cannot be read.
 func (t *Table) Blank(key string) event.Event {
-	name := event.Name(key)
-	if facts := t.EventByKey(key); facts != nil {
-		name = facts.Name
-	}
-	e := event.New(name)
+	e := event.New(t.nameOf(key))
 	e.Base().Host, e.Base().NativeName = t.ID, key
 	return e
+}
+
+// nameOf returns Claude Code's name for a key, or the key itself if the host has no such event.
+func (t *Table) nameOf(key string) event.Name {
+	if facts := t.EventByKey(key); facts != nil {
+		return facts.Name
+	}
+	return event.Name(key)
 }
 
 // Encode turns an outcome into the response that makes this host act on it. No objection is silence.

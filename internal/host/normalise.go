@@ -122,37 +122,13 @@ func (t *Table) NativeInput(call *event.ToolCall, input json.RawMessage) json.Ra
 	return raw(args)
 }
 
-// build makes the event called key from a payload whose top-level fields have Claude Code's names. The
-// caller fills in the tool call and its result.
+// build makes the event called key, or name if that is given, from a payload whose top-level fields have
+// Claude Code's names. The caller respells the tool call and its result.
 func (t *Table) build(key string, name event.Name, f object) event.Event {
-	e := t.Blank(key)
-	if name != "" {
-		e = event.New(name)
-	}
-	base := e.Base()
-	base.NativeName, base.SessionID, base.TranscriptPath, base.Cwd = key, f.text("session_id"), f.text("transcript_path"), f.text("cwd")
-	base.PromptID, base.PermissionMode, base.Model = f.text("prompt_id"), f.text("permission_mode"), f.text("model")
-	base.AgentID, base.AgentType = f.text("agent_id"), f.text("agent_type")
-	end := event.TurnEnd{StopHookActive: f.is("stop_hook_active", "true"), LastAssistantMessage: f.text("last_assistant_message")}
-	switch e := e.(type) {
-	case *event.PostToolUseFailure:
-		e.Error, e.IsInterrupt = f.text("error"), f.is("is_interrupt", "true")
-	case *event.UserPromptSubmit:
-		e.Prompt, e.Attachments = f.text("prompt"), f["attachments"]
-	case *event.Stop:
-		e.TurnEnd = end
-	case *event.SubagentStop:
-		e.TurnEnd, e.AgentTranscriptPath = end, f.text("agent_transcript_path")
-	case *event.SessionStart:
-		e.Source = cmp.Or(f.text("source"), "startup")
-	case *event.SessionEnd:
-		e.Reason = f.text("reason")
-	case *event.PreCompact:
-		e.Trigger, e.CustomInstructions = f.text("trigger"), f.text("custom_instructions")
-	case *event.PostCompact:
-		e.Trigger = f.text("trigger")
-	case *event.Notification:
-		e.Message, e.NotificationType, e.Title = f.text("message"), f.text("notification_type"), f.text("title")
+	e := eventFrom(cmp.Or(name, t.nameOf(key)), f)
+	e.Base().NativeName = key
+	if start, ok := e.(*event.SessionStart); ok {
+		start.Source = cmp.Or(start.Source, "startup")
 	}
 	return e
 }
