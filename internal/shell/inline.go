@@ -45,7 +45,9 @@ func (e *evaluator) inline(code Word) {
 			switch {
 			case t.isString:
 			case r.is(i+1, "("):
-				r.call(i)
+				r.call(i, i+2)
+			case i+1 < len(r.tokens) && r.tokens[i+1].isString && lastName(t.text).In(treeDeletes+" system"):
+				r.call(i, i+1) // Ruby and Perl need no parentheses
 			case r.is(i+1, "=") && !r.is(i+2, "=") && !r.is(i-1, "(") && !r.is(i-1, ","):
 				r.constants[t.text], _ = r.expression(i+2, 0)
 			}
@@ -126,28 +128,44 @@ func (r *inlineReader) is(i int, text Word) bool {
 
 func lastName(name Word) Word { return name[strings.LastIndexByte(string(name), '.')+1:] }
 
-func (r *inlineReader) call(i int) {
+// call reads the call whose name is token i and whose arguments start at first.
+func (r *inlineReader) call(i, first int) {
 	name := r.tokens[i].text
 	function := lastName(name)
 	if file, ok := r.constants[Word(strings.TrimSuffix(string(name), "."+string(function)))]; ok && function.In("write_text write_bytes unlink") {
 		r.pathMethod(function, file)
 		return
 	}
-	if !function.In(treeDeletes+" "+fileDeletes+" "+shellCalls+" "+argvCalls+" "+fileWrites+" "+connects+" "+statements+" open Path readFileSync") || !r.spend(64) {
+	if !function.In(treeDeletes+" "+fileDeletes+" "+shellCalls+" "+argvCalls+" "+fileWrites+" "+connects+" "+statements+" open Path readFileSync eval") || !r.spend(64) {
 		return
 	}
-	args, end := r.argumentList(i+2, 0)
+	args, end := r.argumentList(first, 0)
+	if name.In("exec eval") && slices.ContainsFunc(r.tokens[first:end], isFetch) {
+		r.record([]Word{name}, nil).Code = Download
+		return
+	}
 	if function.In(connects) {
 		r.connect(name, Args{Operands: args}.Operand(0))
 		return
 	}
-	if len(args) == 0 {
+	if len(args) == 0 || function == "eval" {
 		return
 	}
 	if function.In(statements) && r.client != nil {
 		r.run(append(slices.Clip(r.client), args[0]), nil)
 		return
 	}
+	r.translate(i, end, args)
+}
+
+func isFetch(t token) bool {
+	return !t.isString && (lastName(t.text).In("urlopen fetch") || t.text.In("requests.get httpx.get URI.open"))
+}
+
+// translate runs the command that does what the call from token i to end does.
+func (r *inlineReader) translate(i, end int, args []Word) {
+	name := r.tokens[i].text
+	function := lastName(name)
 	shown := r.is(i-2, "print") || r.is(i-2, "console.log") || r.is(i-6, "console.log")
 	switch {
 	case function.In(treeDeletes):

@@ -8,9 +8,9 @@ import (
 
 // The nouns for what holds data or many resources, in each provider's spelling.
 const (
-	awsHolders = "delete-*bucket|delete-objects|delete-*table|delete-*cluster|delete-*instance|delete-stack|delete-stack-set|delete-stack-instances|" +
+	awsHolders = "delete-*bucket|delete-objects|delete-table|batch-delete-table|delete-*cluster|delete-*instance|delete-stack|delete-stack-set|delete-stack-instances|" +
 		"delete-*snapshot|delete-volume|delete-disk|delete-file-system|delete-repository|delete-*domain|delete-hosted-zone|delete-*-pool|delete-*vault|" +
-		"delete-*stream|delete-queue|purge-queue|delete-log-group|delete-secret|delete-*database|delete-*environment|delete-application|delete-app|" +
+		"delete-stream|delete-delivery-stream|delete-queue|purge-queue|delete-log-group|delete-secret|delete-*database|delete-*environment|delete-application|delete-app|" +
 		"delete-vpc|delete-nodegroup|delete-replication-group|delete-auto-scaling-group|delete-distribution|delete-namespace|delete-keyspace|" +
 		"delete-*backup|delete-recovery-point|delete-service|delete-function|delete-rest-api|delete-serverless-cache|delete-organization|delete-broker|" +
 		"terminate-instances|terminate-environment|terminate-clusters|terminate-workspaces|schedule-key-deletion|close-account"
@@ -72,7 +72,7 @@ var cloudTools = []tool{
 	{names: "vault", oneDash: true, commands: []command{{words: "secrets disable", rule: cloudDelete}, {words: "kv destroy", rule: cloudDelete}, {words: "kv metadata delete", rule: cloudDelete}}},
 	{names: "consul", oneDash: true, commands: []command{{words: "kv delete", with: "-recurse", rule: cloudDelete}}},
 
-	{names: "npm pnpm yarn", harmless: "-h", commands: []command{{words: "unpublish", rule: packageUnpublish}}},
+	{names: "npm pnpm yarn", harmless: "-h", commands: []command{{words: "unpublish", rule: packageUnpublish}, {words: "npm unpublish", rule: packageUnpublish}}},
 	{names: "cargo gem", harmless: "-h --undo", commands: []command{{words: "yank", rule: packageUnpublish}}},
 	{names: "dotnet", commands: []command{{words: "nuget delete", rule: packageUnpublish}}},
 	{names: "nuget", commands: []command{{words: "delete", rule: packageUnpublish}}},

@@ -183,7 +183,7 @@ func isKeyFile(t target, file shell.Word) bool {
 	case ".pem":
 		likely = name.Contains("priv") || !oneOf("*cert*|*chain*|ca.*|ca-*|*-ca.*|*_ca.*|*rootca*|*pub*|*crt*|*csr*|*bundle*|*dhparam*", name)
 	case ".json":
-		if !oneOf("*service?account*|*credentials*|*-key.json|*_key.json|*adminsdk*", name) {
+		if !oneOf("*service?account*|*serviceaccount*|*credentials.json|*-key.json|*_key.json|*adminsdk*|client_secret*", name) {
 			return false
 		}
 		likely = !oneOf("*example*|*sample*|*template*|*schema*", name)

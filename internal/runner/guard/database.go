@@ -14,6 +14,9 @@ var databaseTools = []tool{
 	{names: "mysqlsh cockroach cqlsh trino presto hive beeline spark-sql", values: "-e --execute -f --file --url -u", check: sqlByOptions},
 	{names: "clickhouse clickhouse-client snowsql snow sqlcmd osql", values: "-q -Q --query -i -f --queries-file -h --host -S -U -P -d", check: sqlByOptions},
 	{names: "wrangler", values: "--command --file", check: sqlByOptions},
+	{names: "aws gcloud influx", values: "--query-string --sql --ddl -execute", oneDash: true, check: func(j *judge, args shell.Args) {
+		j.sql(args.Values("--query-string --sql --ddl -execute"))
+	}},
 	{names: "sqlplus", check: sqlByOptions},
 	{names: "sqlite3 sqlite duckdb litecli", values: "-cmd -c -s -init -separator", oneDash: true, check: sqlOnFile},
 	{names: "bq", harmless: "--dry_run", check: sqlByOperands, commands: []command{{words: "rm", rule: cloudDelete}}},
@@ -136,8 +139,9 @@ func sqlOnFile(j *judge, args shell.Args) {
 	if len(args.Operands) == 0 || database == "" || database == ":memory:" || args.Has("-readonly --readonly") {
 		return
 	}
-	if file := database.From(j.inv.Dir); file.IsAbs() && j.located().inTemp(resolve(file)) {
-		return
+	file := database.From(j.inv.Dir)
+	if file.IsAbs() && j.located().inTemp(resolve(file)) || file.HasPrefix(shell.Unset+"/") && lstat(file.IfUnset()) == nil && parent(file) == shell.Unset {
+		return // as in $TMPDIR/test.db, which is harmless whether or not the variable is set
 	}
 	j.sql(slices.Concat(args.After(1), args.Values("-cmd -c -s"), j.input(args.Values("-init")...)))
 }
@@ -202,8 +206,10 @@ func checkCypher(j *judge, args shell.Args) {
 
 func checkRedis(j *judge, args shell.Args) {
 	verbs := []shell.Word{args.Operand(0)}
-	if args.Value("--cluster") != "" || args.Has("--cluster") {
+	if args.Has("--cluster") {
 		verbs = args.Operands
+	} else if lower(args.Operand(0)) == "eval" {
+		verbs = shell.Split(args.Operand(1), `'"`)
 	}
 	if len(args.Operands) == 0 {
 		for _, text := range j.input() {

@@ -234,7 +234,7 @@ func (j *judge) isVital(t target) bool {
 		return !info.IsDir() && (t.Op != shell.Delete || info.Mode()&os.ModeSymlink == 0 || t.path.Base() != "default")
 	}
 	const wellKnown = "passwd shadow group sudoers hosts hostname fstab crontab environment profile resolv.conf sysctl.conf sshd_config ssh_config sources.list"
-	if t.place == shell.Local && t.path.Plain() && lstat(parent(t.path)) != nil && !t.path.Base().In(wellKnown) {
+	if t.place == shell.Local && t.path.Plain() && !within(t.path, "/boot") && lstat(parent(t.path)) != nil && !t.path.Base().In(wellKnown) {
 		return false // a new file
 	}
 	folder := parent(t.path).Base()

@@ -118,7 +118,7 @@ func (g gitCall) local() {
 			g.report(gitDiscardChanges, g.dir, "")
 		}
 	case "clean":
-		if forced && !g.Has("-n -i --interactive") {
+		if (forced || slices.ContainsFunc(g.inv.Args, func(w shell.Word) bool { return lower(w).HasPrefix("clean.requireforce") })) && !g.Has("-n -i --interactive") {
 			g.lose(gitClean, g.untracked)
 		}
 	case "worktree":

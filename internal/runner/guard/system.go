@@ -46,6 +46,11 @@ var systemTools = []tool{
 	{names: "reboot poweroff halt", harmless: "-w --wtmp-only", commands: []command{{rule: shutdown}}},
 	{names: "systemctl loginctl launchctl", commands: []command{{words: "poweroff|reboot|halt|kexec|soft-reboot|emergency|rescue", rule: shutdown}}},
 	{names: "init telinit", commands: []command{{words: "0|1|6", rule: shutdown}}},
+	{names: "osascript", check: func(j *judge, _ shell.Args) {
+		if code := lower(j.inv.Code); code.Contains(`"system events" to shut down`) || code.Contains(`"system events" to restart`) {
+			j.report(shutdown, "", "")
+		}
+	}},
 	{names: "kill", check: checkKill},
 	{names: "killall5", commands: []command{{rule: killEverything}}},
 	{names: "pkill killall", values: "-u -U --user --uid --euid -s --signal -P -g -G -t", oneDash: true, commands: []command{{rule: killEverything, when: matchesEveryProcess}}},
