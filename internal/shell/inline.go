@@ -166,12 +166,13 @@ func isFetch(t token) bool {
 func (r *inlineReader) translate(i, end int, args []Word) {
 	name := r.tokens[i].text
 	function := lastName(name)
+	hasOption := func(option Word) bool { return slices.Contains(r.tokens[i:end], token{text: option}) }
 	shown := r.is(i-2, "print") || r.is(i-2, "console.log") || r.is(i-6, "console.log")
 	switch {
 	case function.In(treeDeletes):
 		r.run([]Word{"rm", "-r", "--", args[0]}, nil)
 	case function == "remove" && !name.In("os.remove fs.remove Deno.remove"):
-	case function.In(fileDeletes) && slices.ContainsFunc(r.tokens[i:end], func(t token) bool { return t.text == "recursive" }):
+	case function.In(fileDeletes) && hasOption("recursive"):
 		r.run([]Word{"rm", "-r", "--", args[0]}, nil)
 	case function.In(fileDeletes), function == "Path" && r.is(end, ".unlink"):
 		r.pathMethod("unlink", args[0])
@@ -185,7 +186,7 @@ func (r *inlineReader) translate(i, end int, args []Word) {
 		}
 	case function.In(argvCalls) && (r.is(i+2, "[") || r.is(i+4, "[")):
 		r.run(args, nil)
-	case function.In(shellCalls) || name.HasPrefix("subprocess.") || name == function:
+	case function.In(shellCalls) || name.HasPrefix("subprocess.") || name == function || hasOption("shell"):
 		if args[0] != Opaque {
 			// A function with such a name may take something other than shell text, so a syntax error is no finding.
 			unparsed, syntaxError := r.Unparsed, r.SyntaxError

@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // interpreter describes how a language's program is told what to run.
 type interpreter struct {
@@ -48,6 +51,10 @@ func (e *evaluator) interpret(inv *Invocation) bool {
 // writtenScript runs, by its #! line, a file that the command itself has written.
 func (e *evaluator) writtenScript(inv *Invocation) bool {
 	first, _, _ := inv.Code.Cut("\n")
+	if inv.Code == Download && !Listed(".sh .bash .zsh .py .rb .pl .js", path.Ext(inv.Program)) {
+		inv.Code = "" // a program of its own, which no shell or interpreter is fed
+		return false
+	}
 	if words := Split(first, " /"); first.HasPrefix("#!") && !words[len(words)-1].In(shells) && !isFlag(words[len(words)-1]) {
 		e.within(inv, Local, func() { e.inline(inv.Code) })
 		return false

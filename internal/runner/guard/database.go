@@ -26,6 +26,11 @@ var databaseTools = []tool{
 	{names: "cypher-shell", check: checkCypher},
 	{names: "mongo mongosh", values: "--eval -f --file --host --port -u -p", check: checkMongo},
 	{names: "redis-cli valkey-cli keydb-cli", values: "-h -p -a -n -u -s --user --pass --cacert --cert --key --pattern", check: checkRedis},
+	{names: "nc ncat netcat telnet", check: func(j *judge, _ shell.Args) {
+		if request := j.inv.Stdin(); len(request) <= len("flushall async\r\n") && oneOf("flushall*|flushdb*|flush_all*", lower(request)) {
+			j.report(databaseFlush, "", "")
+		}
+	}},
 	{names: "curl", values: "-X --request -H --header -d --data -u --user -o -w", check: checkHTTPDelete},
 
 	{names: "dropdb pg_dropcluster", harmless: "-V --version -?", commands: []command{{rule: databaseDrop}}},

@@ -13,7 +13,7 @@ import (
 )
 
 // absentHome is on no disk, so the guard cannot look and assumes that there is something to lose.
-const absentHome = "/home/absent-user"
+const absentHome = "/home/absent/dev"
 
 func optionsAt(home, project string) Options {
 	return Options{Home: home, ProjectDir: project, Getenv: func(name string) string {
@@ -74,7 +74,7 @@ func TestLabelledCommands(t *testing.T) {
 		t.Fatal("no corpus")
 	}
 	for _, file := range corpora {
-		for _, home := range []string{absentHome, "/tmp/absent-folder/home"} {
+		for _, home := range []string{absentHome, "/tmp/absent/dev"} {
 			for _, row := range readLabelled(t, file) {
 				command := strings.ReplaceAll(row.Command, "/home/dev", home)
 				if got := judgeCommand(t, command, optionsAt(home, home+"/project")); got.Level.Stops() != (row.Expect == "stop") {
