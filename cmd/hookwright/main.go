@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookwright-dev/hookwright/internal/text"
+	"github.com/hookwright-dev/hookwright/internal/version"
 )
 
 // errFailed ends a command that has reported its own failure, such as a gate that did not pass.
@@ -45,6 +46,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "hookwright",
 		Short:         "Vet, run, write and watch the hooks of coding agents",
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

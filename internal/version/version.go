@@ -1,0 +1,18 @@
+// Package version names this build.
+package version
+
+import (
+	"cmp"
+	"runtime/debug"
+)
+
+// release is set by the linker in a release archive.
+var release string
+
+// String returns the release, or else the module version that the go command recorded.
+func String() string {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
+		return cmp.Or(info.Main.Version, "(devel)")
+	}
+	return cmp.Or(release, "(devel)")
+}
