@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -93,6 +94,8 @@ func (f *vetFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.parse(args); err != nil {
 		return err
 	}
+	// Nearly all that a run allocates lives until it ends, so collecting often gains nothing.
+	debug.SetGCPercent(400)
 	if f.fix || f.diff {
 		if err := f.repair(cmd.OutOrStdout(), cmd.ErrOrStderr()); err != nil || f.diff {
 			return err

@@ -28,8 +28,9 @@ func TestFixKeepsTheFormAndASecondRunChangesNothing(t *testing.T) {
 		"several at once, with a BOM, tabs and CRLF": {claudeSettings,
 			"\uFEFF{\r\n\t\"z\":1,\r\n\t\"hooks\": {\"preToolUse\": [{\"matcher\": \"bash\", \"hooks\": [\r\n\t\t{\"type\":\"command\", \"command\":\"sh .claude/hooks/guard.sh && true\", \"timeout\":5000}]}]}}",
 			"\uFEFF{\r\n\t\"z\":1,\r\n\t\"hooks\": {\"PreToolUse\": [{\"matcher\": \"Bash\", \"hooks\": [\r\n\t\t{\"type\":\"command\", \"command\":\"sh \\\"$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh\\\" && true\", \"timeout\":5}]}]}}"},
-		"quotes":            {claudeSettings, command(`cd $CLAUDE_PROJECT_DIR && sh ${CLAUDE_PROJECT_DIR}/.claude/hooks/guard.sh $CLAUDE_PROJECT_DIR/*.md`), command(`cd "$CLAUDE_PROJECT_DIR" && sh "${CLAUDE_PROJECT_DIR}/.claude/hooks/guard.sh" "$CLAUDE_PROJECT_DIR"/*.md`)},
-		"one laptop's path": {claudeSettings, command(`/Users/dev/shop/.claude/hooks/guard.sh`), command(`"$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh"`)},
+		"quotes":             {claudeSettings, command(`cd $CLAUDE_PROJECT_DIR && sh ${CLAUDE_PROJECT_DIR}/.claude/hooks/guard.sh $CLAUDE_PROJECT_DIR/*.md`), command(`cd "$CLAUDE_PROJECT_DIR" && sh "${CLAUDE_PROJECT_DIR}/.claude/hooks/guard.sh" "$CLAUDE_PROJECT_DIR"/*.md`)},
+		"a wrapper's script": {claudeSettings, command(`sh .claude/hooks/guard.sh .claude/hooks/guard.sh x.py`), command(`sh "$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh" "$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh" x.py`)},
+		"one laptop's path":  {claudeSettings, command(`/Users/dev/shop/.claude/hooks/guard.sh`), command(`"$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh"`)},
 		"exec form": {claudeSettings, hooks("PreToolUse", group("Bash", `{"type": "command", "command": "sh", "args": ["./.claude/hooks/guard.sh"]}`)),
 			hooks("PreToolUse", group("Bash", `{"type": "command", "command": "sh", "args": ["${CLAUDE_PROJECT_DIR}/.claude/hooks/guard.sh"]}`))},
 		"if on the group": {claudeSettings, hooks("PreToolUse", `{"matcher": "Bash", "if": "Bash(git *)", "hooks": [{"type": "command", "command": "a"}]}`),
@@ -76,4 +77,21 @@ func TestFixLeavesWhatIsSuppressed(t *testing.T) {
 	if n := with(t, claudeSettings, hooks("PreToolUse", group("Bash", slow))).fix(); n != 0 {
 		t.Errorf("%d files changed", n)
 	}
+}
+
+// FuzzFix also runs every rule on the entry.
+func FuzzFix(f *testing.F) {
+	f.Add("PreToolUse", "bash|Edit(*.go)", `cd $CLAUDE_PROJECT_DIR && sh .claude/hooks/guard.sh "$(git rev-parse --show-toplevel)"`, `, "timeout": 5000`)
+	f.Add("stop", "mcp__*__x", "{{ROOT}}/a.py # hookwright-ignore a, b: c", `, "args": ["./a.py"], "if": "Bash(a)|Bash(b)"`)
+	f.Fuzz(func(t *testing.T, key, matcher, command, more string) {
+		p := with(t, claudeSettings, hooks(key, group(matcher, strings.TrimSuffix(running(command), `, "timeout": 5}`)+more+"}")), ".cursorrules", "")
+		before := p.vet()
+		for _, finding := range before.Findings {
+			finding.Excerpt()
+		}
+		p.fix()
+		if after := p.vet(); p.fix() != 0 || after.find("settings-file-dropped") != nil && before.find("settings-file-dropped") == nil {
+			t.Errorf("before:\n%safter:\n%s", before.list(), after.list())
+		}
+	})
 }

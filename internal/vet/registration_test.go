@@ -246,3 +246,17 @@ func TestACompiledHookIsJudgedOnItsRegistrationOnly(t *testing.T) {
 		t.Errorf("%+v\n%s", r, r.list())
 	}
 }
+
+func TestAScriptIsReadFromTheFolderWhenItsPathLeadsOut(t *testing.T) {
+	for _, command := range []string{"~/.claude/hooks/guard.sh", "/Users/dev/shop/.claude/hooks/guard.sh", "{{ROOT}}/.claude/hooks/guard.sh"} {
+		p := with(t, claudeSettings, hooks("PreToolUse", group("Bash", running(command))), "~/.claude/hooks/guard.sh", "#!/bin/sh\n")
+		if r := p.vet(); r.Hooks[0].Script != ".claude/hooks/guard.sh" || r.find("missing-script") != nil {
+			t.Errorf("%s resolves to %q:\n%s", command, r.Hooks[0].Script, r.list())
+		}
+	}
+}
+
+func TestAWrappersRelativeScriptIsFound(t *testing.T) {
+	command := `"$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh" tools/check.py`
+	with(t, "tools/check.py", "", claudeSettings, hooks("PreToolUse", group("Bash", running(command)))).vet().must(t, "relative-path", rules.High, "tools/check.py")
+}

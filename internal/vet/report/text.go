@@ -151,7 +151,7 @@ func (p *printer) scores() {
 	}
 }
 
-// notes accounts for the findings that are not listed, and for those that need no thought.
+// notes gives the counts that the scores and the list of findings do not show.
 func notes(r *vet.Report) []string {
 	var notes []string
 	add := func(n int, what string) {
@@ -160,6 +160,7 @@ func notes(r *vet.Report) []string {
 		}
 	}
 	inline := count(r.Suppressed, func(f vet.Finding) bool { return f.Suppression.Kind == vet.Inline })
+	add(count(r.Hooks, func(h vet.Hook) bool { return !h.Works }), "Hooks that cannot work")
 	add(r.Hidden, "Hidden by --severity")
 	add(inline, "Suppressed inline")
 	add(len(r.Suppressed)-inline, "In the baseline")

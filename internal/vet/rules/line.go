@@ -49,6 +49,9 @@ type Target struct {
 	Rest string
 	// Source is nil if the path cannot be known. A relative path is looked up from the root.
 	Source *Source
+	// StandIn is set if the path leads out of the vetted folder or nowhere, and Source is the file in it with the
+	// same ending: the script as it is before an install, or before its path is corrected.
+	StandIn bool
 }
 
 // text returns the command as one line of shell, with the variables that the host replaces itself filled in.
@@ -156,6 +159,11 @@ func (h *Hook) readLine() Line {
 		var file string
 		if t.Anchor, t.Rest, file = h.locate(t.Word.From(inv.Dir)); file != "" {
 			t.Source = h.Source(file)
+		}
+		if h.Shared() && (t.Anchor == Absolute || t.Anchor == Home || strings.ContainsAny(t.Rest, "{<%")) && (t.Source == nil || t.Source.Err != nil) {
+			if rest := h.suffixInRoot(t); rest != "" {
+				t.Source, t.StandIn = h.Source(filepath.Join(h.File.Root, rest)), true
+			}
 		}
 		line.Targets = append(line.Targets, t)
 	}

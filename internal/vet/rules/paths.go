@@ -63,8 +63,10 @@ func (h *Hook) besideFile(t Target) string {
 	return filepath.ToSlash(rel)
 }
 
+// isGenerated reports whether a file is of a kind that a checkout lacks until someone builds or sets it up.
 func isGenerated(file string) bool {
-	return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(dir string) bool {
+	program := path.Ext(file) == "" && path.Base(path.Dir(file)) == "bin"
+	return program || strings.HasPrefix(path.Base(file), ".env") || strings.Contains(file, ".local.") || slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(dir string) bool {
 		return shell.Listed("node_modules .venv venv dist build target out vendor", dir)
 	})
 }
@@ -104,7 +106,7 @@ func (h *Hook) afterExit(who string, status int) string {
 		effect = h.Host.Title + " refuses every matching call"
 	case refuses && h.Event.Name == event.OnUserPromptSubmit:
 		effect = h.Host.Title + " refuses every prompt"
-	case h.BeforeTool():
+	case h.BeforeTool() && h.Event.Name != event.OnPermissionRequest:
 		effect = "the call goes ahead unchecked"
 	}
 	return fmt.Sprintf("%s exits %d, and %s", who, status, effect)
@@ -122,7 +124,7 @@ var notExecutable = Rule{
 			return
 		}
 		for _, t := range h.Targets {
-			if t.Direct && t.Source != nil && t.Source.Mode != 0 && t.Source.Mode.IsRegular() && t.Source.Mode&0o111 == 0 {
+			if t.Direct && !t.StandIn && t.Source != nil && t.Source.Mode != 0 && t.Source.Mode.IsRegular() && t.Source.Mode&0o111 == 0 {
 				found := report(h.Place(), "%s is run directly, and its mode is %o", h.Project.Rel(t.Source.Path), t.Source.Mode.Perm())
 				found.So("%s.", h.afterExit("The shell", 126)).Repair = &Repair{Executable: t.Source.Path}
 				return
@@ -202,8 +204,21 @@ var relativePath = Rule{
 	Hook:        relativeTargets,
 }
 
-func relativeTargets(h *Hook, report Report) {
+// passedScripts returns the scripts that are arguments of a target, as they are of a wrapper.
+func (h *Hook) passedScripts() []Target {
+	var passed []Target
 	for _, t := range h.Targets {
+		for _, arg := range t.Invocation.Args {
+			if anchor, rest, file := h.locate(arg.From(t.Invocation.Dir)); arg != t.Word && isScriptName(rest) && file != "" {
+				passed = append(passed, Target{Invocation: t.Invocation, Word: arg, Anchor: anchor, Rest: rest, Source: h.Source(file)})
+			}
+		}
+	}
+	return passed
+}
+
+func relativeTargets(h *Hook, report Report) {
+	for _, t := range slices.Concat(h.Targets, h.passedScripts()) {
 		beside := h.besideFile(t)
 		if t.Anchor != WorkingDir || t.literalVariable() || h.placeholder() != "" || t.missing() && beside == "" || h.File.Scope == host.User && h.testsFor(t) {
 			continue
@@ -269,8 +284,10 @@ func isPersonal(file string) bool {
 // suffixInRoot returns the longest ending of the target's path that names a file under the root.
 func (h *Hook) suffixInRoot(t Target) string {
 	parts := strings.FieldsFunc(t.Rest, func(r rune) bool { return r == '/' || r == '\\' })
-	for i := 1; i < len(parts); i++ {
-		if rest := path.Join(parts[i:]...); h.Source(filepath.Join(h.File.Root, rest)).Mode != 0 {
+	// A bare name is too little to go by, unless it is a script's.
+	for i := range parts {
+		rest := path.Join(parts[i:]...)
+		if (i < len(parts)-1 || isScriptName(rest)) && h.Source(filepath.Join(h.File.Root, rest)).Data != nil {
 			return rest
 		}
 	}

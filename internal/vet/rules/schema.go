@@ -95,7 +95,7 @@ var unknownField = Rule{
 			}
 			key, onGroup := p.Node.Key, p.Group.Get("hooks") != nil && p.Group.Get(p.Node.Key) == p.Node
 			var fix string
-			switch near := text.Nearest(key, slices.Concat(config.HandlerKeys, config.GroupKeys)); {
+			switch {
 			case shell.Listed("description name id comment note notes label title tags statusMessage", key):
 				continue
 			case onGroup && slices.Contains(config.HandlerKeys, key):
@@ -103,10 +103,12 @@ var unknownField = Rule{
 			case !onGroup && key == "matcher":
 				fix = `Move it to the group, beside "hooks".`
 			case shell.Listed(behaviourKeys, key) || anyHostReads(key):
-			case len(key) > 4 && near != "" && strings.EqualFold(near[:2], key[:2]):
-				fix = "Did you mean " + strconv.Quote(near) + "?"
 			default:
-				continue
+				near := text.Nearest(key, slices.Concat(config.HandlerKeys, config.GroupKeys))
+				if len(key) <= 4 || near == "" || !strings.EqualFold(near[:2], key[:2]) {
+					continue
+				}
+				fix = "Did you mean " + strconv.Quote(near) + "?"
 			}
 			found := report(f.offset(p.At), "%s", p.Message)
 			found.Hooks, found.Fix = f.affected(p), cmp.Or(fix, found.Fix)
