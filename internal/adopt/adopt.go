@@ -31,10 +31,13 @@ type Plan struct {
 	origin  policy.Origin
 	// everywhere holds the hooks of all hosts and scopes.
 	everywhere map[twinKey][]*settings.Hook
-	// definitions maps the names of the policy's rules to their digests, and adopted lists those of the moved hooks.
+	// definitions maps the names of the policy's rules to their digests, and adopted holds those of the moved hooks.
 	definitions map[string]string
-	adopted     []string
-	rules       []rule
+	adopted     map[string]bool
+	// numbers counts the uses of each name, and taken holds the rules as they were before they got one.
+	numbers map[string]int
+	taken   map[string]bool
+	rules   []rule
 	// untimed counts the moved hooks that had the host's long default timeout.
 	untimed int
 
@@ -52,7 +55,10 @@ type twinKey struct {
 
 // New plans the adoption of one scope's hooks.
 func New(r install.Request) (*Plan, error) {
-	p := &Plan{request: r, everywhere: map[twinKey][]*settings.Hook{}, definitions: map[string]string{}}
+	p := &Plan{
+		request: r, everywhere: map[twinKey][]*settings.Hook{}, definitions: map[string]string{},
+		adopted: map[string]bool{}, numbers: map[string]int{}, taken: map[string]bool{},
+	}
 	needs, err := r.Needs()
 	if err == nil {
 		err = p.readPolicy()
@@ -190,7 +196,7 @@ func (p *Plan) takeConsent() error {
 		return err
 	}
 	next := policy.Load(policy.Options{Env: p.origin.Env, Root: p.origin.Root, Afresh: true, Proposed: proposed})
-	parts := slices.DeleteFunc(next.Gates(), func(g *policy.Gate) bool { return !slices.Contains(p.adopted, g.Definition) })
+	parts := slices.DeleteFunc(next.Gates(), func(g *policy.Gate) bool { return !p.adopted[g.Definition] })
 	consent, err := next.Consent(parts)
 	p.consent = &consent
 	return errors.Join(next.Err(), err)

@@ -93,12 +93,17 @@ func (p *Plan) move(h *settings.Hook) error {
 
 // take adds a rule under a free name, unless the policy has one like it, as it does after an interrupted run.
 func (p *Plan) take(r rule) error {
-	for n, base := 1, r.Name; ; n++ {
-		if n > 1 {
-			r.Name = base + "-" + strconv.Itoa(n)
+	base, whole := r.Name, fmt.Sprintf("%#v", r)
+	if p.taken[whole] && r.Protocol == "" {
+		return nil // Claude Code runs equal handlers once.
+	}
+	for {
+		if p.numbers[base]++; p.numbers[base] > 1 {
+			r.Name = base + "-" + strconv.Itoa(p.numbers[base])
 		}
 		definition, err := p.definition(r)
 		if err != nil {
+			p.numbers[base]--
 			return err
 		}
 		have, taken := p.definitions[r.Name]
@@ -106,7 +111,8 @@ func (p *Plan) take(r rule) error {
 			p.definitions[r.Name], p.rules = definition, append(p.rules, r)
 		}
 		if !taken || have == definition {
-			p.adopted, p.Moved = append(p.adopted, definition), p.Moved+1
+			p.adopted[definition], p.taken[whole] = true, true
+			p.Moved++
 			return nil
 		}
 	}
