@@ -133,6 +133,7 @@ func Run(path string, found []*settings.File, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.noteUnusedClaims()
 	r.unite()
 	r.count()
 	r.Passed = !slices.ContainsFunc(r.Entries, func(e *Entry) bool { return len(e.Failures) > 0 && (e.Proposed || o.Propose == "") })

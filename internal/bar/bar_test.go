@@ -87,6 +87,15 @@ func TestTerms(t *testing.T) {
 	}
 }
 
+func TestAClaimNamesWholeWords(t *testing.T) {
+	env := testenv.New(t)
+	env.Write(settingsFile, hooks("PreToolUse", "Agent"))
+	env.Write(claimsFile, "per_call:\n  - {hook: 0.sh, "+justified+"}\n")
+	if report := judge(t, env, Options{}); report.Passed || !slices.Equal(report.Notes, []string{`.hooks-eval.yaml:2: "0.sh" justifies no hook that was judged.`}) {
+		t.Errorf("passed %v, notes %q", report.Passed, report.Notes)
+	}
+}
+
 func TestVendoredTerms(t *testing.T) {
 	const claim = "per_call: [{hook: guard.sh, outcome: security, permission: A plugin cannot set it., rarer_event: Afterwards it is gone.}]"
 	for _, test := range []struct{ matcher, comment, want string }{

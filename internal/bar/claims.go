@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +27,9 @@ type claim struct {
 	Event         string `yaml:"event"`
 	Value         string `yaml:"value"`
 	Justification `yaml:",inline"`
+
+	line int
+	used bool
 }
 
 func claimKeys() []string {
@@ -44,10 +48,22 @@ func (r *review) claimFor(h *settings.Hook) (*claim, error) {
 			r.claims[root] = claims
 		}
 		if i := slices.IndexFunc(claims, func(c *claim) bool { return c.names(h) }); i >= 0 {
+			claims[i].used = true
 			return claims[i], nil
 		}
 	}
 	return &claim{}, nil
+}
+
+// noteUnusedClaims points out a slip in a hook's name, which would otherwise look like no justification at all.
+func (r *review) noteUnusedClaims() {
+	for _, root := range slices.Sorted(maps.Keys(r.claims)) {
+		for _, c := range r.claims[root] {
+			if !c.used {
+				r.Notes = append(r.Notes, fmt.Sprintf("%s:%d: %q justifies no hook that was judged.", r.rel(filepath.Join(root, claimsFile)), c.line, c.Hook))
+			}
+		}
+	}
 }
 
 func (c *claim) names(h *settings.Hook) bool {
@@ -110,7 +126,7 @@ func decodeClaim(item *yaml.Node) (*claim, int, error) {
 			return nil, key.Line, fmt.Errorf("unknown key %q; %s", key.Value, text.Suggest(key.Value, claimKeys()))
 		}
 	}
-	var c claim
+	c := claim{line: item.Line}
 	if err := item.Decode(&c); err != nil {
 		return nil, item.Line, errors.New("an item under per_call should be a mapping whose values are text")
 	}

@@ -17,7 +17,7 @@ import (
 // Answer is one run of a hook, and what its host would make of it.
 type Answer struct {
 	Input string `json:"input"`
-	// Decision is deny, ask, defer, approve or pass.
+	// Decision is deny, ask, defer, approve, pass or unknown.
 	Decision string `json:"decision"`
 	// Effect says in words what the host would do.
 	Effect string `json:"effect"`
@@ -41,7 +41,7 @@ func (p *prober) read(h *settings.Hook, t trial, result sandbox.Result) Answer {
 	reading := h.File.Host.Read(event.Name(h.Key), host.Response{Stdout: result.Stdout, Stderr: result.Stderr, Exit: result.Exit})
 	switch {
 	case result.TimedOut && p.limit(h) < hostTimeout(h):
-		reading = host.Reading{Fault: fmt.Sprintf("it was still running after %s, and %s would wait %s", p.limit(h), h.File.Host.Title, hostTimeout(h))}
+		return p.cutShort(h, t, result)
 	case result.TimedOut:
 		reading = host.Reading{Fault: fmt.Sprintf("it timed out after %s", p.limit(h))}
 	}
@@ -61,6 +61,16 @@ func (p *prober) read(h *settings.Hook, t trial, result sandbox.Result) Answer {
 		Exit: result.Exit, Stdout: excerpt(string(result.Stdout)), Stderr: excerpt(string(result.Stderr)),
 		stops: o.Decision.Stops() && !h.Event.Can.Has(host.Feedback), timedOut: result.TimedOut, elapsed: result.Elapsed,
 	}
+}
+
+// cutShort is the answer of a hook that the host would have given longer. That is a fault only where each call waits for it.
+func (p *prober) cutShort(h *settings.Hook, t trial, result sandbox.Result) Answer {
+	a := Answer{Input: t.label, Decision: "unknown", Exit: result.Exit, timedOut: true, elapsed: result.Elapsed}
+	a.Effect = fmt.Sprintf("would wait up to %s, which is past --timeout", hostTimeout(h))
+	if host.PerCall(h.Event.Name) && !h.Async {
+		a.Fault = fmt.Sprintf("it was still running after %s", p.limit(h))
+	}
+	return a
 }
 
 func effect(h *settings.Hook, o event.Outcome) string {

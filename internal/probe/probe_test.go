@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/probe/sandbox"
@@ -107,6 +108,16 @@ func TestHooksGetACopyAndNoSecrets(t *testing.T) {
 	}
 	if _, err := os.Stat(filepath.Join(env.Home, "made")); err == nil || env.Git("status", "--porcelain") != "" {
 		t.Error("the hook changed the real files")
+	}
+}
+
+func TestALongCheckIsCutShortWithoutBlame(t *testing.T) {
+	env := testenv.New(t)
+	register(env, ".claude/settings.json", "Stop", "", "sleep 60", "")
+	o := options(t, env)
+	o.Timeout = 20 * time.Millisecond
+	if result := probeOne(t, env, o); len(result.Problems) > 0 || result.Answers[0].Decision != "unknown" || result.Untried != 1 {
+		t.Errorf("%+v", result)
 	}
 }
 
