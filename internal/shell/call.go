@@ -305,7 +305,7 @@ func (e *evaluator) readInto(inv *Invocation) {
 		values = "-d -n -O -s -u -C -c"
 	}
 	args := Syntax{Values: values}.Parse(inv.Args)
-	names := append(args.Operands, args.Values("-a")...)
+	names := slices.Concat(args.Operands, args.Values("-a"))
 	input := []Word{Opaque}
 	if text := e.drain(e.in); len(names) == 1 && text != "" && e.spend(len(text)) {
 		input = Split(text, "\n\x00")

@@ -180,7 +180,7 @@ func posixArguments(program Word, args []Word) []Word {
 			argv = append(argv, Glob(args[i]))
 		case flag == "-whatif":
 			return []Word{":"}
-		case strings.HasPrefix("-recurse", flag) || flag == "-rf":
+		case Listed("-r -re -rec -recu -recur -recurs -recurse -rf", flag):
 			argv = append(argv, "-r")
 		case flag == "-outfile":
 			argv = append(argv, "-o")

@@ -41,7 +41,7 @@ const (
 )
 
 var wrappers = [...]wrapper{
-	{names: "sudo doas run0", values: "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -r -t -T -U", chdir: "-D --chdir", idle: "-l --list -v --validate -e --edit -K -k -V", shell: true},
+	{names: "sudo doas run0", values: "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -r -t -T -U", chdir: "-D --chdir", idle: "-l --list -v --validate -e --edit -K -V", shell: true},
 	{names: "pkexec", values: "--user"},
 	{names: "gosu su-exec setuidgid", operands: 1},
 	{names: "su", values: "-c --command -s --shell -g -G", code: "-c --command", onlyCode: true, shell: true},

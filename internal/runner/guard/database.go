@@ -10,7 +10,7 @@ import (
 
 var databaseTools = []tool{
 	{names: "psql pgcli usql ysqlsh", values: "-c --command -f --file -h --host -p --port -U --username -d --dbname -v --set -o -F -P", check: sqlByOptions},
-	{names: "mysql mariadb mycli", values: "-e --execute -h --host -u --user -P --port -D --database -S --init-command", check: sqlByOptions},
+	{names: "mysql mariadb mycli", values: "-e --execute -h --host -u --user -P --port -D --database -S --init-command", attached: "-p", check: sqlByOptions},
 	{names: "mysqlsh cockroach cqlsh trino presto hive beeline spark-sql", values: "-e --execute -f --file --url -u", check: sqlByOptions},
 	{names: "clickhouse clickhouse-client snowsql snow sqlcmd osql", values: "-q -Q --query -i -f --queries-file -h --host -S -U -P -d", check: sqlByOptions},
 	{names: "wrangler", values: "--command --file", check: sqlByOptions},
@@ -25,7 +25,7 @@ var databaseTools = []tool{
 	{names: "rails manage.py django-admin artisan", values: "-c --command --execute -e", check: checkORM},
 	{names: "cypher-shell", check: checkCypher},
 	{names: "mongo mongosh", values: "--eval -f --file --host --port -u -p", check: checkMongo},
-	{names: "redis-cli valkey-cli keydb-cli", values: "-h -p -a -n -u -s --user --pass --cacert --cert --key --pattern", check: checkRedis},
+	{names: "redis-cli valkey-cli keydb-cli", values: "-h -p -a -n -u -s -r -i -t -d --user --pass --cacert --cert --key --pattern", check: checkRedis},
 	{names: "nc ncat netcat telnet", check: func(j *judge, _ shell.Args) {
 		if request := j.inv.Stdin(); len(request) <= len("flushall async\r\n") && oneOf("flushall*|flushdb*|flush_all*", lower(request)) {
 			j.report(databaseFlush, "", "")
@@ -36,7 +36,7 @@ var databaseTools = []tool{
 	{names: "dropdb pg_dropcluster", harmless: "-V --version -?", commands: []command{{rule: databaseDrop}}},
 	{names: "pg_restore", commands: []command{{with: "-c --clean", without: "-l --list -f --file", rule: databaseDrop}}},
 	{names: "mongorestore mongoimport", commands: []command{{with: "--drop", without: "--dryRun", rule: databaseDrop}}},
-	{names: "mysqladmin mariadb-admin", values: "-h -u -P", commands: []command{{words: "drop", rule: databaseDrop}}},
+	{names: "mysqladmin mariadb-admin", values: "-h -u -P", attached: "-p", commands: []command{{words: "drop", rule: databaseDrop}}},
 	{names: "etcdctl", commands: []command{{words: "del", with: "--prefix --from-key", rule: databaseFlush}}},
 	{names: "influx", commands: []command{{words: "bucket|org delete", rule: databaseDrop}}},
 	{names: "kafka-topics kafka-topics.sh", commands: []command{{with: "--delete", rule: databaseDrop}}},

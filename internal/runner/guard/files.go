@@ -151,6 +151,9 @@ func (t target) isOneFile() bool {
 		return !info.IsDir() && t.path.Base() != ".git"
 	}
 	extension := strings.TrimPrefix(path.Ext(string(t.path.Base()[1:])), ".")
+	if t.Op == shell.Move { // unlike rm -r, mv gives no hint that it expects a folder
+		return strings.Trim(extension, "0123456789") != "" && !shell.Listed("d app git old bak com org io dev", extension)
+	}
 	return shell.Listed("txt log md json jsonl yaml yml toml xml csv tsv pdf png jpg jpeg gif svg mp3 mp4 zip tar gz tgz xz bz2 deb rpm dmg iso whl jar "+
 		"lock pid sock sh py go rs ts c h html css sql conf ini docx xlsx pptx patch diff plist service pem ttf", extension)
 }
@@ -167,7 +170,7 @@ func (j *judge) sweep(t target) string {
 		outside = permissionsOutside
 	}
 	dir, all := emptied(t.path)
-	reaches := func(file shell.Word) bool { return t.place == shell.Local && names(dir, file, t.Recursive || all) }
+	reaches := func(file shell.Word) bool { return t.place == shell.Local && names(dir, file, t.Recursive || all && t.path.Contains(shell.Beneath)) }
 	temp := slices.Contains(p.temp, dir)
 	switch {
 	case dir == "/" || reaches(p.home) || dir[1:].In(systemFolders) && !temp && dir != p.project:

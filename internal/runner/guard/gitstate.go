@@ -85,26 +85,23 @@ func (g gitCall) git(dir shell.Word, args ...string) (string, bool) {
 	if answer, ok := g.answers[key]; ok || !g.visible || len(g.answers) >= mostLooks || !isFolder(dir) {
 		return answer.output, answer.ok
 	}
-	settings := []string{"core.fsmonitor", "false", "core.hooksPath", os.DevNull, "core.quotePath", "false"}
+	options := []string{"--no-optional-locks", "-c", "core.fsmonitor=", "-c", "core.hooksPath=" + os.DevNull, "-c", "core.quotePath=false"}
 	if args[0] == "status" {
-		filters, ok := g.git(dir, "config", "--list", "--name-only", "-z")
+		settings, ok := g.git(dir, "config", "--list", "--name-only", "-z")
+		for name := range strings.SplitSeq(settings, "\x00") {
+			if strings.HasPrefix(name, "filter.") {
+				options, ok = append(options, "-c", name+"="), ok && !strings.Contains(name, "=")
+			}
+		}
 		if !ok {
 			return "", false
-		}
-		for name := range strings.SplitSeq(filters, "\x00") {
-			if strings.HasPrefix(name, "filter.") {
-				settings = append(settings, name, "")
-			}
 		}
 	}
 	ctx, cancel := context.WithTimeout(g.ctx, lookTimeout)
 	defer cancel()
-	cmd := proc.Command(ctx, "git", append([]string{"-c", "core.fsmonitor=", "--no-optional-locks"}, args...)...)
+	cmd := proc.Command(ctx, "git", append(options, args...)...)
 	cmd.Dir = string(dir)
-	cmd.Env = []string{"LC_ALL=C", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_CONFIG_COUNT=" + strconv.Itoa(len(settings)/2)}
-	for i := 0; i < len(settings); i += 2 {
-		cmd.Env = append(cmd.Env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i/2, settings[i]), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i/2, settings[i+1]))
-	}
+	cmd.Env = []string{"LC_ALL=C", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"}
 	for _, name := range [...]string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME", "PATH", "SYSTEMROOT"} {
 		cmd.Env = append(cmd.Env, name+"="+g.options.Getenv(name))
 	}

@@ -113,6 +113,9 @@ func TestLookingRunsNothingOfTheRepository(t *testing.T) {
 		}
 	}
 	f.expect("", "git reset --hard", "git clean -fd", "git stash clear", "git checkout src")
+	f.Write(".git/info/attributes", "*.py filter=x=y\n")
+	f.Git("config", "filter.x=y.clean", script)
+	f.expect(gitDiscardChanges, "git reset --hard")
 	if _, err := os.Stat(marker); err == nil {
 		t.Fatal("the guard ran a program that the repository names")
 	}

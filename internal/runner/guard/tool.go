@@ -14,6 +14,8 @@ type tool struct {
 	// values are the options that take a value. oneDash is for long options with a single dash.
 	values  string
 	oneDash bool
+	// attached are the short options whose value, if they have one, is in the same word.
+	attached string
 	// harmless are the options, besides --help and --dry-run, with which nothing is changed.
 	harmless string
 	commands []command
@@ -58,7 +60,7 @@ func (j *judge) program(name string, words []shell.Word) {
 		j.tools[name] = tools
 	}
 	for _, t := range tools {
-		args := shell.Syntax{Values: t.values, OneDash: t.oneDash}.Parse(words)
+		args := shell.Syntax{Values: t.values, Attached: t.attached, OneDash: t.oneDash}.Parse(words)
 		if args.Has("--help -help --dry-run --dryrun") || args.Has(t.harmless) || args.Operand(0) == "help" {
 			continue
 		}
