@@ -207,6 +207,9 @@ func each(ctx context.Context, root string, hooks []*settings.Hook, o Options, v
 		for i := 0; i < len(together) && err == nil; i++ {
 			err = errors.Join(visit(p, together[i]), bar.Add(1))
 		}
+		if ctx.Err() != nil {
+			err = errors.New("the probe was interrupted")
+		}
 		if err = errors.Join(err, p.close()); err != nil {
 			return err
 		}
