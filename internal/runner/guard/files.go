@@ -170,7 +170,9 @@ func (j *judge) sweep(t target) string {
 		outside = permissionsOutside
 	}
 	dir, all := emptied(t.path)
-	reaches := func(file shell.Word) bool { return t.place == shell.Local && names(dir, file, t.Recursive || all && t.path.Contains(shell.Beneath)) }
+	reaches := func(file shell.Word) bool {
+		return t.place == shell.Local && names(dir, file, t.Recursive || all && t.path.Contains(shell.Beneath))
+	}
 	temp := slices.Contains(p.temp, dir)
 	switch {
 	case dir == "/" || reaches(p.home) || dir[1:].In(systemFolders) && !temp && dir != p.project:

@@ -143,7 +143,14 @@ func (g gitCall) refs() {
 		}
 	case "update-ref":
 		if branch, ok := strings.CutPrefix(string(g.Operand(0)), "refs/heads/"); g.Has("-d") && (ok || branch == "HEAD") {
-			g.lose(gitBranchDelete, func() (string, bool) { return g.unmerged([]shell.Word{shell.Word(branch)}) })
+			g.lose(gitBranchDelete, func() (string, bool) {
+				// Unlike git branch, update-ref also takes away the branch that is checked out.
+				detail, safe := g.unmerged([]shell.Word{shell.Word(branch)})
+				if safe && g.currentBranch() == shell.Word(branch) {
+					return "It is the branch that is checked out.", false
+				}
+				return detail, safe
+			})
 		} else if g.Has("-d") && branch == "refs/stash" {
 			g.lose(gitStashDrop, g.stashes)
 		}
@@ -234,10 +241,17 @@ func (g gitCall) push() {
 			}
 		case source.HasPrefix("+"):
 			g.report(gitForcePush, g.dir, "")
-		case leased && g.matters(gitForcePush) && g.isShared(branch):
+		case leased && g.matters(gitForcePush) && g.isShared(branch) && (branch != "HEAD" || g.mayHoldLease()):
 			g.report(gitForcePush, g.dir, "A lease does not make it safe to rewrite a branch that others build on.")
 		}
 	}
+}
+
+// mayHoldLease is false if the current branch tracks nothing, in which case a lease cannot overwrite anything.
+func (g gitCall) mayHoldLease() bool {
+	tracking, ok := g.git(g.dir, "for-each-ref", "refs/remotes/*/"+string(g.currentBranch()))
+	return !ok || tracking != "" || g.Value("--force-with-lease").Contains(":") ||
+		g.ranEarlier(func(inv *shell.Invocation) bool { return inv.Is("git", "fetch") || inv.Is("git", "pull") }) != nil
 }
 
 func isSharedBranch(branch shell.Word) bool {

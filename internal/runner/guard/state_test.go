@@ -91,6 +91,9 @@ func TestBranchesStashesAndWorktrees(t *testing.T) {
 	f.Write("~/wip/new.txt", "")
 	f.expect(gitWorktreeRemove, "git worktree remove --force ~/wip")
 
+	f.expect(gitBranchDelete, "git update-ref -d refs/heads/main")
+	f.expect("", "git push --force-with-lease")
+	f.Git("update-ref", "refs/remotes/origin/main", "HEAD")
 	f.expect(gitForcePush, "git push --force-with-lease")
 	f.expect("", "git checkout -b topic && git push --force-with-lease")
 	f.Git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/live")
