@@ -1,6 +1,49 @@
 package policy
 
-// Check is one entry of its section.
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/secret"
+	"github.com/hookwright-dev/hookwright/internal/text"
+)
+
+// Check is one thing that must hold before the agent may finish.
 type Check struct {
 	Gate
+	Run      string        `yaml:"run" doc:"A command that must succeed if files changed in the turn. It runs in the project's root."`
+	Forbid   Pattern       `yaml:"forbid" doc:"A regular expression that the final answer must not match."`
+	Name     string        `yaml:"name" doc:"Names the check in messages and in the journal."`
+	Say      string        `yaml:"say" doc:"What the agent is told to do when the check fails."`
+	Attempts int           `yaml:"attempts" doc:"How often in one turn the check may send the agent back. The default is 3."`
+	Timeout  time.Duration `yaml:"timeout" doc:"How long the command may take. The default is 5m."`
+}
+
+func (k *Check) shorthand(command string) error {
+	k.Run = command
+	return nil
+}
+
+func (k *Check) validate(c checker) {
+	kind := c.oneOf("a check", choice{"run", strings.TrimSpace(k.Run) != ""}, choice{"forbid", k.Forbid.Source != ""})
+	k.Label = "check " + cmp.Or(k.Name, briefly(k.Run+k.Forbid.Source))
+	c.goesWith(kind, "timeout", "run")
+	if c.has("attempts") && k.Attempts < 1 {
+		c.at("attempts").fail("attempts is at least 1")
+	}
+	if limit := host.Claude().RunnerTimeout(event.OnStop) - time.Minute; k.Timeout > limit {
+		c.at("timeout").fail("a check has %s at most", limit)
+	}
+	k.Attempts, k.Timeout = cmp.Or(k.Attempts, 3), cmp.Or(k.Timeout, 5*time.Minute)
+	if kind == "run" {
+		c.at("run").command(&k.Gate, k.Run)
+	}
+}
+
+// briefly makes a label of a command.
+func briefly(command string) string {
+	return text.Cut(strings.Join(strings.Fields(secret.Redact(command)), " "), 60)
 }

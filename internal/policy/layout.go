@@ -1,4 +1,4 @@
 package policy
 
 // indexLayout changes with the types under File. `go test -update` rewrites it.
-const indexLayout = "bf424df0d97a"
+const indexLayout = "38db2043f493"

@@ -20,6 +20,13 @@ type Need struct {
 	CanStop, FailsClosed bool
 	// PerCall justifies it on an event that fires for each call.
 	PerCall Justification
+	// Unless names a better event. A host that has that one does without this need.
+	Unless event.Name
+}
+
+// AppliesOn reports whether the need holds on a host.
+func (n *Need) AppliesOn(t *host.Table) bool {
+	return (n.Rule == nil || n.Rule.AppliesOn(t.ID)) && (n.Unless == "" || t.Event(n.Unless) == nil)
 }
 
 // Needs lists what the policy's parts need, the defaults included.
@@ -36,7 +43,7 @@ func Registrations(t *host.Table, needs []Need) (joined []registration.Need) {
 	for _, facts := range t.Events {
 		all, needed := registration.Need{Event: facts.Name}, false
 		for _, need := range needs {
-			if need.Event == facts.Name && (need.Rule == nil || need.Rule.AppliesOn(t.ID)) {
+			if need.Event == facts.Name && need.AppliesOn(t) {
 				needed = true
 				all.AllTools = all.AllTools || need.AllTools || len(need.Kinds)+len(need.Tools) == 0
 				all.Kinds, all.Tools = appendNew(all.Kinds, need.Kinds), appendNew(all.Tools, need.Tools)

@@ -37,9 +37,8 @@ func Run(ctx context.Context, cmd *exec.Cmd) (int, error) {
 	return cmd.ProcessState.ExitCode(), nil
 }
 
-// Detach starts a program that outlives this one and holds none of its streams.
-func Detach(program string, args ...string) error {
-	cmd := exec.Command(program, args...)
+// Detach starts a command that outlives this program. Leave its streams unset, so that it holds none of ours.
+func Detach(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = ownSession()
 	if err := cmd.Start(); err != nil {
 		return err
