@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
 // UserDir returns the host's folder in the user's home, or "" if the environment names no home.
@@ -84,14 +86,31 @@ func (f *File) relevant() bool { return !f.FrontMatter || f.Doc != nil || len(f.
 type Search struct {
 	// Hosts defaults to all of them.
 	Hosts []*host.Table
-	// Scopes defaults to all but the user's.
+	// Scopes defaults to all but the user's, whose files then count only if the path holds them.
 	Scopes []host.Scope
-	// Env finds the user's folders. It is needed only for that scope.
+	// Env finds the user's folders. Without it, none are known.
 	Env dirs.Env
 	// Skip, if set, excludes a folder or a file by its absolute path. It is called concurrently.
 	Skip func(path string) bool
 	// Saw, if set, is given the path of each regular file that the search passes, one at a time.
 	Saw func(path string)
+}
+
+// ParseScope returns the scopes that a --scope value stands for. An empty one gives the default.
+func ParseScope(scope string) ([]host.Scope, error) {
+	switch scope {
+	case "":
+		return nil, nil
+	case "plugin":
+		return []host.Scope{host.Plugin}, nil
+	case "project":
+		return []host.Scope{host.Project, host.Local}, nil
+	case "user":
+		return []host.Scope{host.User}, nil
+	case "all":
+		return []host.Scope{host.User, host.Project, host.Local, host.Plugin}, nil
+	}
+	return nil, fmt.Errorf("unknown scope %q; %s", scope, text.Suggest(scope, []string{"plugin", "project", "user", "all"}))
 }
 
 // Find reads the files that register hooks at or below path, which is a folder or one such file: those of
@@ -106,19 +125,14 @@ func Find(path string, search Search) ([]*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if search.Hosts == nil {
-		search.Hosts = host.All()
-	}
-	if search.Scopes == nil {
-		search.Scopes = []host.Scope{host.Project, host.Local, host.Plugin}
-	}
-	if search.Skip == nil {
-		search.Skip = func(string) bool { return false }
-	}
-	fd := &finder{Search: search, seen: map[string]bool{}}
-	if fd.wants(host.User) {
-		for _, t := range fd.Hosts {
-			for _, source := range Sources(t, host.User, UserDir(t, search.Env)) {
+	fd := newFinder(search)
+	for _, t := range fd.Hosts {
+		home := UserDir(t, fd.Env)
+		if !fd.wants(host.User) && (search.Scopes != nil || home == "" || !Inside(path, home) && !Inside(home, path)) {
+			continue
+		}
+		for _, source := range Sources(t, host.User, home) {
+			if fd.wants(host.User) || Inside(path, source.Path) {
 				fd.add(source)
 			}
 		}
@@ -136,6 +150,8 @@ func Find(path string, search Search) ([]*File, error) {
 	markers := fd.markers()
 	if name := filepath.Base(path); strings.HasPrefix(name, ".") && markers[name] {
 		fd.addProject(folder{filepath.Dir(path), []string{name}})
+	} else if loose := filepath.Join(filepath.Dir(path), looseHooks); Inside(path, loose) && exists(loose) && fd.wants(host.Plugin) {
+		fd.addNamed(loose)
 	}
 	folders, err := walk(path, markers, &fd.Search)
 	for _, at := range folders {
@@ -154,6 +170,25 @@ type finder struct {
 	within string
 	seen   map[string]bool
 	files  []*File
+}
+
+func newFinder(search Search) *finder {
+	if search.Hosts == nil {
+		search.Hosts = host.All()
+	}
+	if search.Scopes == nil {
+		search.Scopes = []host.Scope{host.Project, host.Local, host.Plugin}
+	}
+	if search.Env == nil {
+		search.Env = func(string) string { return "" }
+	}
+	if search.Skip == nil {
+		search.Skip = func(string) bool { return false }
+	}
+	if search.Saw == nil {
+		search.Saw = func(string) {}
+	}
+	return &finder{Search: search, seen: map[string]bool{}}
 }
 
 func (fd *finder) wants(scope host.Scope) bool { return slices.Contains(fd.Scopes, scope) }
@@ -179,13 +214,13 @@ func (fd *finder) markers() map[string]bool {
 
 // read returns nil for a file that is excluded, already read or of no interest.
 func (fd *finder) read(source Source) *File {
-	real, err := filepath.EvalSymlinks(source.Path)
-	key := string(source.Host.ID) + ":" + cmp.Or(real, source.Path)
+	target, err := filepath.EvalSymlinks(source.Path)
+	key := string(source.Host.ID) + ":" + cmp.Or(target, source.Path)
 	if fd.seen[key] || fd.Skip(source.Path) {
 		return nil
 	}
 	fd.seen[key] = true
-	outside := err == nil && fd.within != "" && !Inside(fd.within, real)
+	outside := err == nil && fd.within != "" && !Inside(fd.within, target)
 	switch {
 	case source.FrontMatter && (outside || errors.Is(err, fs.ErrNotExist)):
 		return nil
@@ -246,21 +281,24 @@ func (fd *finder) addUnread(at folder) {
 
 // addNamed adds a file that was asked for by name. Its place tells whose it is, or else its content does.
 func (fd *finder) addNamed(path string) {
-	for root := filepath.Dir(path); root != filepath.Dir(root); root = filepath.Dir(root) {
-		name := filepath.ToSlash(path[len(root)+1:])
-		for _, t := range fd.Hosts {
-			for _, file := range t.Config.Files {
-				if file.Scope != host.User && file.Scope != host.Plugin && doublestar.MatchUnvalidated(file.Path, name) {
-					fd.add(Source{Host: t, Scope: file.Scope, Path: path, Root: root, FrontMatter: file.FrontMatter})
-					return
-				}
-			}
+	fd.Saw(path)
+	if !slices.Contains([]string{".json", ".toml", ".md"}, strings.ToLower(filepath.Ext(path))) ||
+		slices.ContainsFunc(fd.files, func(f *File) bool { return f.Path == path }) {
+		return
+	}
+	// Searching each folder above for this one file applies the same rules as a search from there would.
+	above := newFinder(Search{Hosts: fd.Hosts, Skip: func(other string) bool { return other != path && !isManifest(other) }})
+	names := slices.Collect(maps.Keys(fd.markers()))
+	for root, up := filepath.Dir(path), 0; up < 5; root, up = filepath.Dir(root), up+1 {
+		above.addProject(folder{root, names})
+		above.addPlugin(folder{root, names})
+		above.addUnread(folder{root, names})
+		if i := slices.IndexFunc(above.files, func(f *File) bool { return f.Path == path }); i >= 0 {
+			fd.files, fd.seen = append(fd.files, above.files[i]), above.seen
+			return
 		}
 	}
 	source := Source{Scope: host.Project, Path: path, Root: filepath.Dir(path), FrontMatter: filepath.Ext(path) == ".md"}
-	if fd.markers()[filepath.Base(source.Root)] {
-		source.Scope, source.Root = host.Plugin, filepath.Dir(source.Root)
-	}
 	if f := fd.bestFit(source); f != nil {
 		fd.files = append(fd.files, f)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/secret"
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
@@ -140,14 +141,15 @@ func (r *eventReader) read() {
 			f.add(p)
 		}
 	}
-	if r.list.Is(KindString) {
-		r.reject(ScriptPath, r.list, wrongKind(r.list, KindArray))
-	} else if !r.list.Is(KindArray) {
-		r.reject(Malformed, r.list, wrongKind(r.list, KindArray))
-	} else {
+	switch r.list.Kind {
+	case KindArray:
 		for i, entry := range r.list.Items {
 			r.readEntry(i, entry)
 		}
+	case KindString:
+		r.reject(ScriptPath, r.list, wrongKind(r.list, KindArray))
+	default:
+		r.reject(Malformed, r.list, wrongKind(r.list, KindArray))
 	}
 }
 
@@ -393,4 +395,4 @@ func describe(n *Node) string {
 	return "a " + string(n.Kind)
 }
 
-func quote(s string) string { return strconv.Quote(text.Cut(s, 60)) }
+func quote(s string) string { return strconv.Quote(text.Cut(secret.Redact(s), 60)) }

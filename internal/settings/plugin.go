@@ -12,6 +12,12 @@ import (
 // looseHooks is where a plugin with no manifest keeps its hooks.
 const looseHooks = "hooks/hooks.json"
 
+func isManifest(path string) bool {
+	return slices.ContainsFunc(host.All(), func(t *host.Table) bool {
+		return t.Loading().Manifest != "" && strings.HasSuffix(filepath.ToSlash(path), "/"+t.Loading().Manifest)
+	})
+}
+
 func (fd *finder) addPlugin(at folder) {
 	if !fd.wants(host.Plugin) {
 		return

@@ -74,7 +74,7 @@ func walk(root string, markers map[string]bool, search *Search) ([]folder, error
 			found = append(found, here)
 		}
 		for _, entry := range entries {
-			if search.Saw != nil && entry.Type().IsRegular() {
+			if entry.Type().IsRegular() {
 				search.Saw(dir + string(filepath.Separator) + entry.Name())
 			}
 		}

@@ -129,7 +129,7 @@ func (t *target) finding(v verdict) Finding {
 	return Finding{
 		Rule: v.Rule.ID, Severity: v.Severity, Category: v.Rule.Aspect.Category().String(), Location: t.location(v.Place),
 		Message: t.mask(v.Message), Consequence: t.mask(v.Consequence), Fix: t.mask(v.Fix), Fixable: v.Repair != nil,
-		Override: v.override, Suppression: v.ignored, Fingerprint: v.fingerprint, Definition: v.Rule,
+		Override: t.mask(v.override), Suppression: v.ignored, Fingerprint: v.fingerprint, Definition: v.Rule,
 		Excerpt: func() []Line { return t.texts[v.Path].excerpt(v.Place) },
 	}
 }

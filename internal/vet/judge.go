@@ -51,7 +51,7 @@ func (t *target) judge(found []*rules.Finding, known baseline) {
 		repeats[id]++
 		v.fingerprint = fmt.Sprintf("%s:%d", id, repeats[id])
 		if reason := f.Suppressed(text.lines); reason != "" {
-			v.ignored = &Suppression{Inline, reason}
+			v.ignored = &Suppression{Inline, t.mask(reason)}
 		} else if known[v.fingerprint] > 0 {
 			known[v.fingerprint]--
 			v.ignored = &Suppression{Baselined, "it is in the baseline"}

@@ -260,3 +260,33 @@ func TestAWrappersRelativeScriptIsFound(t *testing.T) {
 	command := `"$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh" tools/check.py`
 	with(t, "tools/check.py", "", claudeSettings, hooks("PreToolUse", group("Bash", running(command)))).vet().must(t, "relative-path", rules.High, "tools/check.py")
 }
+
+func TestAPathMayBeAnyPartOfAProject(t *testing.T) {
+	dead := hooks("PreToolUse", group("bash", soundHandler))
+	p := with(t, claudeSettings, dead, "kit/.claude-plugin/plugin.json", `{"name": "kit", "hooks": "./config/more.json"}`,
+		"kit/hooks/hooks.json", dead, "kit/config/more.json", dead, "copy.json", dead)
+	for path, file := range map[string]string{
+		".claude": claudeSettings, claudeSettings: claudeSettings, "copy.json": "copy.json",
+		"kit/hooks": "hooks/hooks.json", "kit/hooks/hooks.json": "hooks/hooks.json", "kit/config/more.json": "config/more.json",
+	} {
+		r := p.vet(func(o *Options) { o.Paths = []string{filepath.Join(p.Project, path)} })
+		if f := r.must(t, "matcher-wrong-case", rules.High); f.File != file || len(r.Hooks) != 1 || (r.Name == "kit") != strings.HasPrefix(path, "kit") {
+			t.Errorf("%s: %s has %d hooks, and the finding is in %s", path, r.Name, len(r.Hooks), f.File)
+		}
+	}
+	if _, err := Run(Options{Paths: []string{filepath.Join(p.Project, ".claude/hooks/guard.sh")}, Env: p.Getenv}); err == nil {
+		t.Error("a script alone was vetted")
+	}
+}
+
+func TestTheUsersSettingsAreNotMistakenForAProjects(t *testing.T) {
+	p := with(t, claudeSettings, "{}")
+	script := p.Write("~/.claude/hooks/note.sh", "#!/bin/sh\n# Tells the model the date.\ndate\n")
+	file := p.Write("~/.claude/settings.json", hooks("SessionStart", group("", running(script))))
+	for _, path := range []string{p.Home, filepath.Dir(file), file} {
+		r := p.vet(func(o *Options) { o.Paths = []string{path} })
+		if r.quiet(t); len(r.Hooks) != 1 || r.Hooks[0].Scope != host.User {
+			t.Errorf("%s: %+v", path, r.Hooks)
+		}
+	}
+}

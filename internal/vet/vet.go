@@ -14,7 +14,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/settings"
-	"github.com/hookwright-dev/hookwright/internal/text"
 	"github.com/hookwright-dev/hookwright/internal/vet/config"
 	"github.com/hookwright-dev/hookwright/internal/vet/rules"
 )
@@ -39,7 +38,7 @@ type Options struct {
 	Measure func(dir string, hooks []*settings.Hook) (map[*settings.Hook]rules.Cost, error)
 }
 
-// Never, as [Options.FailOn], passes every run.
+// Never is the [Options.FailOn] that passes every run.
 const Never = rules.Critical + 1
 
 // Run vets the paths.
@@ -56,6 +55,8 @@ type target struct {
 	rules.Project
 	// given is Dir as the person would write it.
 	given string
+	// named is set if the path is one file.
+	named bool
 	// top is the config of Dir, and nested those of the plugins and projects beneath.
 	top    *config.Config
 	nested map[string]*config.Config
@@ -66,25 +67,9 @@ type target struct {
 	secrets  []string
 }
 
-func scopesOf(scope string) ([]host.Scope, error) {
-	switch scope {
-	case "":
-		return []host.Scope{host.Project, host.Local, host.Plugin}, nil
-	case "plugin":
-		return []host.Scope{host.Plugin}, nil
-	case "project":
-		return []host.Scope{host.Project, host.Local}, nil
-	case "user":
-		return []host.Scope{host.User}, nil
-	case "all":
-		return []host.Scope{host.User, host.Project, host.Local, host.Plugin}, nil
-	}
-	return nil, fmt.Errorf("unknown scope %q; %s", scope, text.Suggest(scope, []string{"plugin", "project", "user", "all"}))
-}
-
 // inspect checks each path, with the files in overlay read from there.
 func inspect(options Options, overlay map[string][]byte) ([]*target, error) {
-	scopes, err := scopesOf(options.Scope)
+	scopes, err := settings.ParseScope(options.Scope)
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +95,9 @@ func inspect(options Options, overlay map[string][]byte) ([]*target, error) {
 		if err := t.check(found, options); err != nil {
 			return nil, err
 		}
+		if t.named && len(t.Files) == 0 && !seen[t.Paths[0]] && filepath.Ext(path) != ".md" {
+			return nil, fmt.Errorf("%s registers no hooks; to vet a script, give the project or the plugin that runs it", path)
+		}
 		t.judge(t.Check(), known)
 		targets = append(targets, t)
 	}
@@ -123,7 +111,7 @@ func (t *target) find(path string, scopes []host.Scope, options Options) ([]*set
 	} else if err != nil {
 		return nil, err
 	}
-	if t.given = filepath.Clean(path); !info.IsDir() {
+	if t.given, t.named = filepath.Clean(path), !info.IsDir(); t.named {
 		t.given = filepath.Dir(path)
 	}
 	if t.Dir, err = filepath.Abs(t.given); err != nil {
@@ -160,7 +148,7 @@ func (t *target) readConfig(named string) (err error) {
 	if t.single = named != ""; t.single {
 		t.top, err = config.Read(named, t.Dir)
 	} else {
-		t.top, err = config.Load(t.Dir)
+		t.top, err = config.Load(t.Dir, t.Dir)
 	}
 	t.top = cmp.Or(t.top, config.Default(t.Dir))
 	return err
@@ -174,7 +162,7 @@ func (t *target) configOf(root string) (*config.Config, error) {
 	if c := t.nested[root]; c != nil {
 		return c, nil
 	}
-	c, err := config.Load(root)
+	c, err := config.Load(root, t.Dir)
 	if c == nil && err == nil {
 		c, err = t.configOf(filepath.Dir(root))
 	}

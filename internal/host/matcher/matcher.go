@@ -113,7 +113,7 @@ func strictJavaScript(pattern string) (string, error) {
 	for i := 0; i < len(pattern); i++ {
 		switch c, rest := pattern[i], pattern[i+1:]; {
 		case c == '\\' && rest != "":
-			if !strings.Contains("AZzGpPae", rest[:1]) {
+			if !strings.ContainsAny(rest[:1], "AZzGpPae") {
 				b.WriteByte(c)
 			}
 			i++
@@ -122,7 +122,7 @@ func strictJavaScript(pattern string) (string, error) {
 		case c == '[' || c == ']':
 			inClass = c == '['
 		case c == '(' && !inClass && strings.HasPrefix(rest, "?"):
-			if kind := strings.TrimLeft(rest[1:], "ims-"); kind == "" || !strings.Contains(":=!<", kind[:1]) {
+			if kind := strings.TrimLeft(rest[1:], "ims-"); kind == "" || !strings.ContainsAny(kind[:1], ":=!<") {
 				return "", errors.New("JavaScript has no such (? group")
 			}
 		}

@@ -51,12 +51,18 @@ func Default(dir string) *Config {
 		Weights: []rules.Category{rules.Performance, rules.Compliance, rules.Reliability, rules.Maintainability}}
 }
 
-// Load reads dir's file. It returns nil if there is none.
-func Load(dir string) (*Config, error) {
-	for _, name := range []string{Name, strings.TrimSuffix(Name, "aml") + "ml"} {
-		if c, err := Read(filepath.Join(dir, name), dir); !errors.Is(err, fs.ErrNotExist) {
-			return c, err
+// Load reads dir's file, which may not be a link out of the folder within. It returns nil if there is none.
+func Load(dir, within string) (*Config, error) {
+	for _, name := range []string{Name, ".hooks-eval.yml"} {
+		path := filepath.Join(dir, name)
+		target, err := filepath.EvalSymlinks(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
 		}
+		if root, rootErr := filepath.EvalSymlinks(within); err == nil && (rootErr != nil || !settings.Inside(root, target)) {
+			return nil, fmt.Errorf("%s is a link that leads out of the vetted folder; to use it, pass it as --config", path)
+		}
+		return Read(path, dir)
 	}
 	return nil, nil
 }
@@ -70,7 +76,7 @@ func Read(path, dir string) (*Config, error) {
 	var doc yaml.Node
 	if err := yaml.Unmarshal(data, &doc); err != nil {
 		if bad, ok := errors.AsType[*yaml.LoadError](err); ok {
-			return nil, fmt.Errorf("%s:%d: %s", path, max(bad.Mark.Line, 1), bad.Message)
+			return nil, fmt.Errorf("%s:%d: this is not valid YAML: %s", path, max(bad.Mark.Line, 1), bad.Message)
 		}
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

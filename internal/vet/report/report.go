@@ -34,7 +34,7 @@ func Lookup(format string) (Writer, error) {
 	case "github":
 		return printed((*printer).annotations), nil
 	case "json":
-		return func(w io.Writer, r *vet.Report) error { return writeJSON(w, r) }, nil
+		return writeJSON[*vet.Report], nil
 	case "sarif":
 		return writeSARIF, nil
 	case "html":
@@ -69,7 +69,7 @@ func printed(parts ...func(*printer)) Writer {
 
 func (p *printer) line(format string, args ...any) {
 	fmt.Fprintf(p.out, format, args...)
-	p.out.WriteByte('\n')
+	fmt.Fprintln(p.out)
 }
 
 // plain makes text safe for a terminal, and for a CI log, where a line that holds ##[ is a command.

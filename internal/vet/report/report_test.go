@@ -5,10 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/xeipuuv/gojsonschema"
 
 	"github.com/hookwright-dev/hookwright/internal/secret/secrettest"
 	"github.com/hookwright-dev/hookwright/internal/testenv"
@@ -73,20 +77,36 @@ func TestEveryFormatMasksSecretsAndKeepsTextAsText(t *testing.T) {
 	}
 }
 
+// sarifSchema returns the standard's own schema. The sarif package holds it, but validates only its own types.
+func sarifSchema(t *testing.T) gojsonschema.JSONLoader {
+	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return gojsonschema.NewBytesLoader(source[bytes.IndexByte(source, '`')+1 : bytes.LastIndexByte(source, '`')])
+}
+
 func TestSARIFFitsItsSchema(t *testing.T) {
-	for _, r := range []*vet.Report{awkward(t, "word"), {}} {
-		decoder := json.NewDecoder(strings.NewReader(render(t, "sarif", r)))
-		decoder.DisallowUnknownFields()
-		var log sarif.Report
-		if err := decoder.Decode(&log); err != nil {
+	schema := sarifSchema(t)
+	valid := func(log string) bool {
+		result, err := gojsonschema.Validate(schema, gojsonschema.NewStringLoader(log))
+		if err != nil {
 			t.Fatal(err)
 		}
-		if err := log.Validate(); err != nil {
-			t.Error(err)
-		}
-		if got, want := len(log.Runs[0].Results), len(r.Findings)+len(r.Suppressed); got != want {
-			t.Errorf("%d results, want %d", got, want)
-		}
+		t.Log(result.Errors())
+		return result.Valid()
+	}
+	r := awkward(t, "word")
+	log := render(t, "sarif", r)
+	if !valid(log) || !valid(render(t, "sarif", &vet.Report{})) || valid(strings.Replace(log, `"startLine"`, `"line"`, 1)) {
+		t.Error("want the full and the empty log to be valid, and the altered one not")
+	}
+	if got, want := strings.Count(log, `"ruleId"`), len(r.Findings)+len(r.Suppressed); got != want {
+		t.Errorf("%d results, want %d", got, want)
 	}
 }
 

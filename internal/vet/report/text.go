@@ -114,6 +114,7 @@ func (p *printer) summary() {
 	if len(p.Hooks) == 0 {
 		p.line("\nNothing to score: no hooks were found.")
 		if p.Counts == (vet.Counts{}) {
+			p.line("Vet looks in hosts' settings, plugins and skills at or below the folder; --scope all adds your own settings.")
 			return
 		}
 	} else {
@@ -198,6 +199,9 @@ func (p *printer) gates() {
 	p.heading("Gates")
 	for _, g := range p.Gates {
 		status := gateStatus(g)
+		if status == "skip" && len(p.Hooks) == 0 {
+			continue
+		}
 		switch status {
 		case "FAIL":
 			status = p.style.Bad(status)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/host/matcher"
+	"github.com/hookwright-dev/hookwright/internal/secret"
 	"github.com/hookwright-dev/hookwright/internal/settings"
 	"github.com/hookwright-dev/hookwright/internal/shell"
 	"github.com/hookwright-dev/hookwright/internal/text"
@@ -154,7 +155,7 @@ func judgeBranch(key matcherKey, whole, m *matcher.Matcher) deadBranch {
 		}
 		return d
 	case m.Err != nil:
-		d := deadBranch{why: fmt.Sprintf("is not a valid regular expression in %s: %s", t.Title, text.Cut(m.Err.Error(), 120))}
+		d := deadBranch{why: fmt.Sprintf("is not a valid regular expression in %s: %s", t.Title, text.Cut(secret.Redact(m.Err.Error()), 120))}
 		if strings.Trim(branch, "*") == "" {
 			d.meant = ".*"
 		}

@@ -32,7 +32,7 @@ var missingScript = Rule{
 			if isGenerated(t.Rest) {
 				found.Soften(Medium).So("Until it is built or installed, %s.", lowerFirst(h.whenNotFound(t))).Deduction = 1
 				found.Advise("Commit the file, or test for it in the command.")
-			} else if near := nearestFile(t.Source.Path); near != "" {
+			} else if near := h.nearestFile(t.Source.Path); near != "" {
 				found.Advise("Did you mean %s?", near)
 			}
 			return
@@ -71,7 +71,10 @@ func isGenerated(file string) bool {
 	})
 }
 
-func nearestFile(missing string) string {
+func (h *Hook) nearestFile(missing string) string {
+	if errors.Is(h.Source(filepath.Dir(missing)).Err, ErrOutside) {
+		return ""
+	}
 	entries, _ := os.ReadDir(filepath.Dir(missing)) // A folder that cannot be listed has nothing to suggest.
 	var names []string
 	for _, entry := range entries[:min(len(entries), 200)] {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/secret"
 	"github.com/hookwright-dev/hookwright/internal/settings"
 	"github.com/hookwright-dev/hookwright/internal/shell"
 	"github.com/hookwright-dev/hookwright/internal/text"
@@ -228,4 +229,4 @@ var ifNeverMatches = Rule{
 	},
 }
 
-func quoted(s string) string { return strconv.Quote(text.Cut(s, 120)) }
+func quoted(s string) string { return strconv.Quote(text.Cut(secret.Redact(s), 120)) }
