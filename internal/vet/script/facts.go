@@ -1,0 +1,291 @@
+package script
+
+import (
+	"slices"
+
+	"github.com/hookwright-dev/hookwright/internal/vet/script/ir"
+)
+
+// Facts say what a hook can do. Each list is in running order and covers every branch.
+type Facts struct {
+	// Line is the command line, and Scripts are the files that were read.
+	Line    *ir.Program
+	Scripts []*Script
+	// Gaps say what could not be read. With one, the lack of a fact proves nothing.
+	Gaps []Gap
+	// HandsOn is set if the whole payload reaches code that was not read.
+	HandsOn bool
+
+	// Reads are the payload's fields and the environment's variables that the code looks up.
+	Reads    []*Origin
+	Parses   []Site
+	Prints   []*Print
+	Exits    []*Exit
+	Runs     []*Run
+	Evals    []*Eval
+	Accesses []*Access
+	Requests []*Request
+	Catches  []*Catch
+	Slips    []Slip
+}
+
+// Script is a file of code.
+type Script struct {
+	*ir.Program
+	Path string
+	// Imported is set unless the file is run as a program.
+	Imported bool
+}
+
+// Pos is a position in a file. The zero value stands for the command line.
+type Pos struct {
+	Path         string
+	Line, Column int32
+}
+
+// Site is where, when and under what conditions something happens.
+type Site struct {
+	At    Pos
+	Trail *Trail
+	// Order grows as the evaluation goes on.
+	Order int
+	// Handled is set if an error here reaches a handler.
+	Handled bool
+}
+
+// Gap is code that was not read.
+type Gap struct {
+	At  Pos
+	Why string
+	// Refused is set for a file that is there, but is too large, too deep or not text. At is then in that file.
+	Refused bool
+}
+
+// Source is where a value comes from.
+type Source uint8
+
+// The sources.
+const (
+	FromPayload Source = iota + 1
+	FromEnv
+	FromFile
+	FromNetwork
+	// FromProgram is a program's output, and FromStatus its exit status.
+	FromProgram
+	FromStatus
+	FromError
+	FromClock
+)
+
+// Origin is one place at which a value enters the code.
+type Origin struct {
+	Site
+	Source Source
+	// Name is a field's last key, a variable's or a file's name, or "stack" for an error's trace.
+	// It is empty for the whole payload or environment.
+	Name string
+	// Parent is the part of the payload that holds this field.
+	Parent *Origin
+	// Beside lists what is tried before or after it, as in `a || b`.
+	Beside []*Origin
+	// Searched is set for a field that is found by searching the payload's text.
+	Searched bool
+	// Tested is set once a branch depends on the value.
+	Tested bool
+	// Grown is where an item is added to a list that was read from a file.
+	Grown *Pos
+	// Run is the program whose status this is.
+	Run *Run
+}
+
+// Path returns the keys that lead to a field.
+func (o *Origin) Path() []string {
+	var keys []string
+	for ; o.Parent != nil; o = o.Parent {
+		keys = append(keys, o.Name)
+	}
+	slices.Reverse(keys)
+	return keys
+}
+
+// Treatment is a set of things that have been done to a value.
+type Treatment uint8
+
+// The treatments.
+const (
+	// Quoted values are safe in a shell's text, and Flattened ones in a path.
+	Quoted Treatment = 1 << iota
+	Flattened
+	Redacted
+	Shortened
+	// Altered values may be only a small part of their origin.
+	Altered
+	// Derived values depend on their origin, and hold none of its text.
+	Derived = Quoted | Flattened | Redacted | Shortened | Altered
+)
+
+// Flow says that a value holds, or depends on, an origin.
+type Flow struct {
+	*Origin
+	Treatment Treatment
+}
+
+// Is reports whether the value has had any of these treatments.
+func (f Flow) Is(t Treatment) bool { return f.Treatment&t != 0 }
+
+// Stream is one of the hook's own outputs.
+type Stream uint8
+
+// The streams.
+const (
+	Stdout Stream = iota + 1
+	Stderr
+)
+
+// Print is something written to one of the hook's streams.
+type Print struct {
+	Site
+	Stream Stream
+	// Text has a [Hole] for each part that is not known.
+	Text  string
+	Flows []Flow
+	// Replies are the JSON objects that it may be.
+	Replies []*Reply
+	// Plain is set if it is certainly text, and neither empty nor JSON.
+	Plain bool
+	// Malformed is set if it is meant as a JSON object, and is not one.
+	Malformed bool
+	// Run is set if it is a program's own output.
+	Run *Run
+}
+
+// Reply is a JSON object.
+type Reply struct {
+	Site
+	Members []Member
+	// Open is set if it may have more members than are known.
+	Open bool
+}
+
+// Member is a value in a reply that is not itself a known object.
+type Member struct {
+	At   Pos
+	Path []string
+	// JSON is the value's spelling, or "" if that is not known. Text is a string's text, with holes.
+	JSON, Text string
+}
+
+// Exit is one way in which the hook ends.
+type Exit struct {
+	Site
+	// Status is -1 if it is not known.
+	Status int
+	// Thrown is set for an error that nothing catches.
+	Thrown bool
+	// Test is set if the status is that of a test, because nothing follows it.
+	Test *Test
+}
+
+// Run is the start of a program whose code is not read, or of a launcher.
+type Run struct {
+	Site
+	// Args starts with the program. Words has their texts, of which the first has lost its folder.
+	Args  []*Value
+	Words []string
+	Work  Work
+	// Package is what a runner such as npx is asked to fetch, if it is not installed.
+	Package string
+	// Background is set if nothing waits for the program, and KeepsStdout if it can write to the hook's stdout.
+	Background, KeepsStdout bool
+}
+
+// Eval is a value that is run as code.
+type Eval struct {
+	Site
+	Language ir.Language
+	Code     *Value
+	// By names the function or program that runs it.
+	By string
+}
+
+// Operation is what is done to a file.
+type Operation uint8
+
+// The operations.
+const (
+	Probe Operation = iota
+	Read
+	Execute
+	Write
+	Append
+	Delete
+	MakeFolder
+	// MakeTemporary creates a file or folder that outlives the process.
+	MakeTemporary
+	Lock
+)
+
+// Access is one operation on a file.
+type Access struct {
+	Site
+	Operation Operation
+	// Path starts from the current folder if the code gives a relative one.
+	Path *Value
+	// Content is what is written.
+	Content []Flow
+}
+
+// Request is a use of the network.
+type Request struct {
+	Site
+	URL        string
+	Content    []Flow
+	Timed      bool
+	Background bool
+}
+
+// Catch is an error handler. It covers the facts whose Order lies in (From, To].
+type Catch struct {
+	Site
+	From, To int
+	// All is set if it takes every type of error.
+	All bool
+	// Resumes is set if the code may go on after it, and Empty if it does nothing at all.
+	Resumes, Empty bool
+}
+
+// Covers reports whether an error at the site reaches the handler.
+func (c *Catch) Covers(s Site) bool { return c.From < s.Order && s.Order <= c.To }
+
+// SlipKind is a mistake in the use of a language.
+type SlipKind uint8
+
+// The slips.
+const (
+	// SyntaxError has the parser's words in Text, and Bashism the construct that sh lacks.
+	SyntaxError SlipKind = iota
+	Bashism
+	// CarriageReturns is a shell script with CRLF line ends.
+	CarriageReturns
+	// StdinDrained is a read of a stream that Text says is used up.
+	StdinDrained
+	// StatusNeverSeen is a read of $? that set -e does not let see the failure of Origin.
+	StatusNeverSeen
+	// StatusHidden says that Origin, the status of Text, stands in for that of Run.
+	StatusHidden
+	// Unreached is code after an unconditional exit.
+	Unreached
+	// Traced is set -x.
+	Traced
+	// NoReply is a callback that returns nothing.
+	NoReply
+)
+
+// Slip is one such mistake.
+type Slip struct {
+	Site
+	Kind   SlipKind
+	Text   string
+	Origin *Origin
+	Run    *Run
+}
