@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"os"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/settings"
+	"github.com/hookwright-dev/hookwright/internal/vet"
 )
 
 // TestVetKnowsWhichHooksLoad gives each client a defective file, and compares the hooks that run with those
@@ -79,4 +82,37 @@ func TestVetKnowsWhichHooksLoad(t *testing.T) {
 			}
 		})
 	}
+}
+
+// TestVetKnowsWhichQuotingSurvivesASpace runs a script by the project's variable, in a folder with a space in its name.
+func TestVetKnowsWhichQuotingSurvivesASpace(t *testing.T) {
+	rig.Each(t, []event.Host{event.Claude, event.Copilot, event.Gemini}, func(t *testing.T, id event.Host) {
+		r := rig.New(t, id)
+		mark := r.Path("ran-")
+		r.Write("my project/mark.sh", "#!/bin/sh\ntouch "+mark+"$1\n")
+		r.Project = r.Path("my project")
+		r.InitRepo()
+		name, key := r.Table().ProjectVar, r.Table().Event(event.OnSessionStart).Key()
+		forms := map[string]string{"bare": "$" + name + "/mark.sh", "quoted": `"$` + name + `/mark.sh"`, "braced": `"${` + name + `}/mark.sh"`, "loose": "${" + name + "}/mark.sh"}
+		var hooks []rig.Hook
+		for form, command := range forms {
+			hooks = append(hooks, rig.Hook{Key: key, Command: command + " " + form})
+		}
+		r.Register(hooks...)
+		r.Run(rig.Say("Done."))
+		report, err := vet.Run(vet.Options{Paths: []string{r.Project}, Env: r.Getenv})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, h := range report.Hooks {
+			_, form, _ := strings.Cut(h.Command, " ")
+			flagged := slices.ContainsFunc(h.Findings, func(i int) bool { return report.Findings[i].Rule == "unquoted-path-var" })
+			if _, err := os.Stat(mark + form); flagged != (err != nil) {
+				t.Errorf("%s: flagged is %v, and its mark: %v", h.Command, flagged, err)
+			}
+		}
+		if len(report.Hooks) != len(forms) {
+			t.Errorf("%d hooks were vetted", len(report.Hooks))
+		}
+	})
 }

@@ -95,7 +95,7 @@ var claude = Table{
 		Comments: Rejects, TrailingCommas: Rejects, BOM: Accepts,
 		DisableKey: "disableAllHooks", Duplicates: LaterWins,
 		Manifest: ".claude-plugin/plugin.json", PluginVar: "CLAUDE_PLUGIN_ROOT",
-		Unread:    []string{".claude/hooks/hooks.json", ".claude/hooks.json"},
+		Unread:    []string{".claude/hooks/hooks.json", ".claude/hooks.json", ".claude-plugin/hooks/hooks.json", ".claude-plugin/hooks.json"},
 		FollowsCd: true,
 	},
 

@@ -51,7 +51,7 @@ var gemini = Table{
 	loading: Loading{
 		Grouped: true, CommandKeys: []string{"command"}, TimeoutKeys: []string{"timeout"},
 		Comments: Accepts, TrailingCommas: Rejects, BOM: Rejects,
-		EnableKey: "hooksConfig.enabled", Duplicates: IdenticalOnce, Coerces: true,
+		EnableKey: "hooksConfig.enabled", Duplicates: IdenticalOnce, Coerces: true, QuotesRoot: true,
 		Manifest: "gemini-extension.json", PluginVar: "extensionPath",
 	},
 

@@ -32,8 +32,10 @@ type Loading struct {
 	Duplicates            Duplicates
 	// Manifest is the file that marks a plugin's root. PluginVar names that root in a command.
 	Manifest, PluginVar string
-	// Unread lists files that people put hooks in, and that the host does not read in a project.
+	// Unread lists files that people put hooks in, and that the host does not read.
 	Unread []string
+	// QuotesRoot is set if the host replaces $NAME, for the project's folder, with that path already quoted.
+	QuotesRoot bool
 	// FollowsCd is set if a hook starts in the agent's current folder, which need not be the project's root.
 	FollowsCd bool
 	// FromSubfolder is set if a session that starts below the project's root still loads its files.

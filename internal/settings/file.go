@@ -28,6 +28,8 @@ type Source struct {
 	// Root is the project's or the plugin's folder, or the host's folder in the user's home.
 	Root        string
 	FrontMatter bool
+	// Globbed is set if the host takes any file in this place, so that it may well hold something else.
+	Globbed bool
 	// Borrowed is set if the file is Claude Code's, and Host is another that reads it too.
 	Borrowed bool
 	// Unread is set if the file looks like the host's, but the host never opens it.

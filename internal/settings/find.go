@@ -30,13 +30,17 @@ func Sources(t *host.Table, scope host.Scope, root string) []Source {
 			continue
 		}
 		for _, path := range glob(root, file.Path) {
-			source := Source{Host: t, Scope: scope, Path: path, Root: root, FrontMatter: file.FrontMatter}
+			source := sourceOf(t, file, root, path)
 			if !slices.ContainsFunc(found, func(s Source) bool { return s.Path == path }) {
 				found = append(found, source)
 			}
 		}
 	}
 	return found
+}
+
+func sourceOf(t *host.Table, file host.File, root, path string) Source {
+	return Source{Host: t, Scope: file.Scope, Path: path, Root: root, FrontMatter: file.FrontMatter, Globbed: strings.Contains(file.Path, "*")}
 }
 
 func glob(root, pattern string) []string {
@@ -65,7 +69,7 @@ func exists(path string) bool {
 }
 
 // Load reads a host's own user, project and local files for a session in project, from the weakest scope up.
-// It leaves out Markdown files that register nothing.
+// It leaves out the files, such as most skills, that are there for something else.
 func Load(t *host.Table, env dirs.Env, project string) []*File {
 	var loaded []*File
 	user := Sources(t, host.User, UserDir(t, env))
@@ -80,7 +84,12 @@ func Load(t *host.Table, env dirs.Env, project string) []*File {
 	return loaded
 }
 
-func (f *File) relevant() bool { return !f.FrontMatter || f.Doc != nil || len(f.Problems) > 0 }
+func (f *File) relevant() bool {
+	if f.FrontMatter {
+		return f.Doc != nil || len(f.Problems) > 0
+	}
+	return !f.Globbed || f.Data == nil || f.Doc.Get("hooks") != nil || f.mentionsEvents()
+}
 
 // Search says what [Find] looks for.
 type Search struct {
@@ -160,6 +169,9 @@ func Find(path string, search Search) ([]*File, error) {
 	}
 	for _, at := range folders {
 		fd.addUnread(at)
+	}
+	if skill := filepath.Join(path, "SKILL.md"); exists(skill) && fd.wants(host.Project) {
+		fd.addNamed(skill)
 	}
 	return fd.files, err
 }
@@ -258,7 +270,7 @@ func (fd *finder) addProject(at folder) {
 				continue
 			}
 			for _, path := range glob(at.path, file.Path) {
-				fd.add(Source{Host: t, Scope: file.Scope, Path: path, Root: at.path, FrontMatter: file.FrontMatter})
+				fd.add(sourceOf(t, file, at.path, path))
 			}
 		}
 	}
@@ -268,11 +280,14 @@ func (fd *finder) addProject(at folder) {
 func (fd *finder) addUnread(at folder) {
 	for _, t := range fd.Hosts {
 		for _, name := range t.Loading().Unread {
-			path := filepath.Join(at.path, name)
-			if !fd.wants(host.Project) || !at.has(name) || !exists(path) || exists(filepath.Join(at.path, firstName(name), t.Loading().Manifest)) {
+			path, scope := filepath.Join(at.path, name), host.Project
+			if firstName(name) == firstName(t.Loading().Manifest) {
+				scope = host.Plugin
+			}
+			if !fd.wants(scope) || !at.has(name) || !exists(path) || exists(filepath.Join(at.path, firstName(name), t.Loading().Manifest)) {
 				continue
 			}
-			if f := fd.read(Source{Host: t, Scope: host.Project, Path: path, Root: at.path, Unread: true}); f != nil && f.namesEvents() {
+			if f := fd.read(Source{Host: t, Scope: scope, Path: path, Root: at.path, Unread: true}); f != nil && f.namesEvents() {
 				fd.files = append(fd.files, f)
 			}
 		}
@@ -288,13 +303,15 @@ func (fd *finder) addNamed(path string) {
 	}
 	// Searching each folder above for this one file applies the same rules as a search from there would.
 	above := newFinder(Search{Hosts: fd.Hosts, Skip: func(other string) bool { return other != path && !isManifest(other) }})
+	above.within = fd.within
 	names := slices.Collect(maps.Keys(fd.markers()))
 	for root, up := filepath.Dir(path), 0; up < 5; root, up = filepath.Dir(root), up+1 {
 		above.addProject(folder{root, names})
 		above.addPlugin(folder{root, names})
 		above.addUnread(folder{root, names})
 		if i := slices.IndexFunc(above.files, func(f *File) bool { return f.Path == path }); i >= 0 {
-			fd.files, fd.seen = append(fd.files, above.files[i]), above.seen
+			maps.Copy(fd.seen, above.seen)
+			fd.files = append(fd.files, above.files[i])
 			return
 		}
 	}

@@ -33,12 +33,25 @@ func (fd *finder) addPlugin(at folder) {
 		}
 	}
 	// In a host's own folder, such as .claude, the same name is not a plugin's.
-	if path := filepath.Join(at.path, looseHooks); !declared && at.has(looseHooks) && !strings.HasPrefix(filepath.Base(at.path), ".") && exists(path) {
+	if declared || strings.HasPrefix(filepath.Base(at.path), ".") {
+		return
+	}
+	// Claude Code needs no manifest: a file of hooks, or a marketplace's folder, is enough to show a plugin.
+	claude := host.Claude()
+	shown := at.has(claude.Loading().Manifest) && exists(filepath.Join(at.path, firstName(claude.Loading().Manifest)))
+	if path := filepath.Join(at.path, looseHooks); at.has(looseHooks) && exists(path) {
 		f := fd.bestFit(Source{Scope: host.Plugin, Path: path, Root: at.path})
-		if f != nil && (f.namesEvents() || f.Doc == nil && f.mentionsEvents()) {
-			f.Plugin = filepath.Base(at.path)
-			fd.files = append(fd.files, f)
+		if f != nil && (f.namesEvents() || f.Doc == nil && (f.Data == nil || f.mentionsEvents())) {
+			fd.files, shown = append(fd.files, f), true
 		}
+	}
+	if shown && slices.Contains(fd.Hosts, claude) {
+		for _, source := range Sources(claude, host.Plugin, at.path) {
+			fd.add(source)
+		}
+	}
+	for _, f := range fd.files[first:] {
+		f.Plugin = filepath.Base(at.path)
 	}
 }
 
@@ -69,23 +82,38 @@ func (fd *finder) addDeclared(t *host.Table, root string, first int) {
 			fd.add(s)
 		}
 	}
-	for _, f := range fd.files[start:] {
+	for i, f := range fd.files[start:] {
+		// Other hosts take Claude Code's manifest too, and a version marks a file as written for one of them.
+		if f != manifest && f.Doc.Get("version") != nil {
+			f = fd.refit(f)
+			fd.files[start+i] = f
+		}
 		f.Plugin, f.Version = cmp.Or(manifest.Doc.Get("name").Str(), filepath.Base(root)), manifest.Doc.Get("version").Str()
 	}
 }
 
-// bestFit reads a file of unknown ownership as the host that loads the most of its hooks. Ties go to the first.
+// bestFit reads a file of unknown ownership.
 func (fd *finder) bestFit(source Source) *File {
 	source.Host = fd.Hosts[0]
-	best := fd.read(source)
-	if best == nil || best.Doc == nil || best.Loss == LosesNothing {
-		return best
-	}
+	f := fd.read(source)
 	// A grouped file with no version is in the first host's form, however broken, if it names that host's events.
-	if best.Doc.Get("version") == nil && slices.ContainsFunc(best.Hooks, func(h *Hook) bool { return h.Event != nil && h.Node != h.GroupNode }) {
+	if f == nil || f.Doc.Get("version") == nil && slices.ContainsFunc(f.Hooks, func(h *Hook) bool { return h.Event != nil && h.Node != h.GroupNode }) {
+		return f
+	}
+	return fd.refit(f)
+}
+
+// refit returns the file as the host that loads the most of its hooks reads it. Ties go to the earliest.
+func (fd *finder) refit(best *File) *File {
+	if best.Doc == nil || best.Loss == LosesNothing {
 		return best
 	}
-	for _, source.Host = range fd.Hosts[1:] {
+	source := best.Source
+	for _, source.Host = range fd.Hosts {
+		// Without a version, a flat file is more likely a mistake than meant for a host that asks for one.
+		if source.Host.Config.Version != 0 && best.Doc.Get("version") == nil {
+			continue
+		}
 		if f := Parse(source, best.Data); f.loaded() > best.loaded() {
 			best = f
 		}

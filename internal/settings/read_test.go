@@ -124,6 +124,8 @@ func TestFindInAMonorepo(t *testing.T) {
 		"plugins/a/hooks/hooks.json":            "claude plugin",
 		"plugins/a/skills/s/SKILL.md":           "claude plugin",
 		"plugins/loose/hooks/hooks.json":        "claude plugin",
+		"plugins/loose/agents/a.md":             "claude plugin",
+		"plugins/a/.claude-plugin/hooks.json":   "claude plugin unread",
 		"~/.claude/settings.json":               "claude user",
 		"node_modules/x/.codex/hooks.json":      "",
 		".claude/worktrees/w/.codex/hooks.json": "",
@@ -134,6 +136,8 @@ func TestFindInAMonorepo(t *testing.T) {
 	}
 	e.Write("plugins/a/.claude-plugin/plugin.json", `{"name": "a", "hooks": ["./config/more.json", "./hooks/hooks.json", `+oneHook+`]}`)
 	e.Write("plugins/b/hooks/hooks.json", `{"version": 1, "hooks": {"preToolUse": [{"bash": "x"}]}}`)
+	e.Write("plugins/b/.claude-plugin/plugin.json", `{"name": "b"}`)
+	e.Write(".github/hooks/data/words.json", `["a", "b"]`)
 	e.Write("webhook/hooks/hooks.json", `[{"id": "deploy"}]`)
 	e.Write("git/hooks/hooks.json", `{"hooks": {"pre-commit": [{"run": "lint"}]}}`)
 	e.Write(".claude/skills/plain/SKILL.md", "---\nname: plain\n---\n")
@@ -146,6 +150,9 @@ func TestFindInAMonorepo(t *testing.T) {
 	for _, f := range found {
 		name := strings.Replace(strings.TrimPrefix(f.Path, e.Project+"/"), e.Home, "~", 1)
 		got := fmt.Sprint(f.Host.ID, " ", f.Scope, map[bool]string{true: " unread"}[f.Unread])
+		if name == "plugins/b/.claude-plugin/plugin.json" {
+			continue
+		}
 		if got != want[name] || len(f.Hooks) != 1 {
 			t.Errorf("%s is %q with %d hooks, want %q", name, got, len(f.Hooks), want[name])
 		}

@@ -43,6 +43,8 @@ func TestFixKeepsTheFormAndASecondRunChangesNothing(t *testing.T) {
 		"a rename that would lose the file": {claudeSettings, `{"hooks": {"preToolUse": [{"script": "a"}], "Stop": [{"hooks": [{"type": "command", "command": "a", "timeout": 5000}]}]}}`,
 			`{"hooks": {"preToolUse": [{"script": "a"}], "Stop": [{"hooks": [{"type": "command", "command": "a", "timeout": 5}]}]}}`},
 		"Gemini's unit and names": {".gemini/settings.json", hooks("BeforeTool", group("Bash", running("a"))), hooks("BeforeTool", group("run_shell_command", `{"type": "command", "command": "a", "timeout": 5000}`))},
+		"Gemini's own quotes": {".gemini/settings.json", hooks("SessionStart", `{"hooks": [{"type": "command", "command": "cat \"$GEMINI_PROJECT_DIR/a\" $GEMINI_PROJECT_DIR/b"}]}`),
+			hooks("SessionStart", `{"hooks": [{"type": "command", "command": "cat \"${GEMINI_PROJECT_DIR}/a\" $GEMINI_PROJECT_DIR/b"}]}`)},
 		"a header": {skill, "---\nhooks:\n  pretooluse: # note\n    - matcher: 'bash'\n      hooks:\n        - type: command\n          command: .claude/hooks/guard.sh\n---\nText\n",
 			"---\nhooks:\n  PreToolUse: # note\n    - matcher: \"Bash\"\n      hooks:\n        - type: command\n          command: \"\\\"$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh\\\"\"\n---\nText\n"},
 		"TOML": {toml, "[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = 'command'\ncommand = 'a'\ntimeout = 5000 # note\n", "[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = 'command'\ncommand = 'a'\ntimeout = 5 # note\n"},

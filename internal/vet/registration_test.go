@@ -290,3 +290,13 @@ func TestTheUsersSettingsAreNotMistakenForAProjects(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRepositorysRootIsNotANestedProjects(t *testing.T) {
+	const nested = "apps/web/.codex/hooks.json"
+	p := with(t, ".git/HEAD", "", "apps/web/note.sh", "#!/bin/sh\n# Tells the model the date.\ndate\n", nested, hooks("SessionStart", group("", running("./note.sh"))))
+	p.fix()
+	r := p.vet()
+	if r.quiet(t); r.Hooks[1].Command != `"$(git rev-parse --show-toplevel)/apps/web/note.sh"` || r.Hooks[1].Script != "apps/web/note.sh" {
+		t.Errorf("%+v", r.Hooks[1])
+	}
+}

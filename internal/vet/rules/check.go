@@ -14,22 +14,20 @@ func (p *Project) Check() []*Finding {
 	found := make([][]*Finding, len(p.Hooks)+len(p.Files)+1)
 	parallel(len(found), func(i int) {
 		c := &collector{}
-		report := c.report
-		for _, c.rule = range p.rules {
-			switch {
-			case i < len(p.Hooks):
-				c.checkHook(p.Hooks[i], report)
-			case i < len(found)-1:
+		switch {
+		case i < len(p.Hooks):
+			c.checkHook(p.Hooks[i])
+		case i < len(found)-1:
+			for _, c.rule = range p.rules {
 				if c.rule.File != nil {
-					c.rule.File(p.Files[i-len(p.Hooks)], report)
+					c.rule.File(p.Files[i-len(p.Hooks)], c.report)
 				}
-			case c.rule.Project != nil:
-				c.rule.Project(p, report)
 			}
-		}
-		if i < len(p.Hooks) {
-			for _, c.rule = range p.Hooks[i].Config.Options.Custom {
-				c.checkHook(p.Hooks[i], report)
+		default:
+			for _, c.rule = range p.rules {
+				if c.rule.Project != nil {
+					c.rule.Project(p, c.report)
+				}
 			}
 		}
 		found[i] = c.found
@@ -44,9 +42,21 @@ type collector struct {
 }
 
 // checkHook passes over a hook on an unknown event, so that every check can rely on the event's facts.
-func (c *collector) checkHook(h *Hook, report Report) {
-	if c.hook = h; c.rule.Hook != nil && h.Event != nil && !h.File.Unread {
-		c.rule.Hook(h, report)
+func (c *collector) checkHook(h *Hook) {
+	if c.hook = h; h.Event == nil {
+		return
+	}
+	report := c.report
+	for _, list := range [...][]*Rule{h.Project.rules, h.Config.Options.Custom} {
+		for _, c.rule = range list {
+			if c.rule.Hook != nil {
+				c.rule.Hook(h, report)
+			}
+		}
+	}
+	// Entries in a file that is never read will change when they move. Their scripts will not.
+	if h.File.Unread {
+		c.found = slices.DeleteFunc(c.found, func(f *Finding) bool { return f.Path == h.File.Path })
 	}
 }
 

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"bytes"
+	"cmp"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -31,11 +33,13 @@ const (
 	WorkingDir
 	ProjectRoot
 	PluginRoot
+	// GitRoot is the answer to `git rev-parse --show-toplevel`, which in a monorepo lies above the project.
+	GitRoot
 	Home
 )
 
 // standIns are the values that the analysis gives the anchors. No real path starts with one.
-var standIns = [...]string{WorkingDir: "/⟨cwd⟩", ProjectRoot: "/⟨project⟩", PluginRoot: "/⟨plugin⟩", Home: "/⟨home⟩"}
+var standIns = [...]string{WorkingDir: "/⟨cwd⟩", ProjectRoot: "/⟨project⟩", PluginRoot: "/⟨plugin⟩", GitRoot: "/⟨git⟩", Home: "/⟨home⟩"}
 
 // Target is a file that a command line runs.
 type Target struct {
@@ -130,10 +134,10 @@ func (h *Hook) readLine() Line {
 	if h.Command == "" {
 		return Line{}
 	}
-	// The analysis answers `git rev-parse --show-toplevel` only beneath the project, so the agent stands there.
+	// The analysis knows the repository's root only from a known folder, and the agent's is not known.
 	text := h.text()
-	for _, form := range []string{"$(git rev-parse --show-toplevel)", "$(git rev-parse --show-toplevel 2>/dev/null)"} {
-		text = strings.ReplaceAll(text, form, standIns[ProjectRoot])
+	for _, form := range []string{")", " 2>/dev/null)", " 2>/dev/null || pwd)", " 2>/dev/null || echo .)"} {
+		text = strings.ReplaceAll(text, "$("+gitRoot+form, standIns[GitRoot])
 	}
 	analysis := shell.Analyze(text, shell.Options{Dir: h.startDir(), Getenv: h.getenv, PowerShell: h.PowerShell})
 	line := Line{Invocations: analysis.Invocations}
@@ -160,7 +164,7 @@ func (h *Hook) readLine() Line {
 		if t.Anchor, t.Rest, file = h.locate(t.Word.From(inv.Dir)); file != "" {
 			t.Source = h.Source(file)
 		}
-		if h.Shared() && (t.Anchor == Absolute || t.Anchor == Home || strings.ContainsAny(t.Rest, "{<%")) && (t.Source == nil || t.Source.Err != nil) {
+		if h.Shared() && (t.Anchor == Absolute || t.Anchor == Home || t.Anchor == GitRoot && h.repository() == "" || strings.ContainsAny(t.Rest, "{<%")) && (t.Source == nil || t.Source.Err != nil) {
 			if rest := h.suffixInRoot(t); rest != "" {
 				t.Source, t.StandIn = h.Source(filepath.Join(h.File.Root, rest)), true
 			}
@@ -204,12 +208,28 @@ func (h *Hook) locate(word shell.Word) (anchor Anchor, rest, file string) {
 		file = filepath.Clean(rest)
 	case anchor == Home && h.Project.Env.Home() != "":
 		file = filepath.Join(h.Project.Env.Home(), rest)
-	case anchor == Home, scope == host.User, anchor == ProjectRoot && scope == host.Plugin:
+	case anchor == Home, scope == host.User, (anchor == ProjectRoot || anchor == GitRoot) && scope == host.Plugin:
 		// The project is whichever one the user opens.
+	case anchor == GitRoot:
+		file = filepath.Join(cmp.Or(h.repository(), h.File.Root), rest)
 	default:
 		file = filepath.Join(h.File.Root, rest)
 	}
 	return anchor, path.Clean(rest), file
+}
+
+type repositoryKey string
+
+// repository returns the root of the repository that holds the hook's project, or "" if there is none.
+func (h *Hook) repository() string {
+	return once(h.Project, repositoryKey(h.File.Root), func() string {
+		for dir := h.File.Root; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+				return dir
+			}
+		}
+		return ""
+	})
 }
 
 // interpreter returns the program that a file's #! line names, or "".

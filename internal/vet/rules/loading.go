@@ -211,9 +211,9 @@ func (f *File) near(p settings.Problem) []*Hook {
 
 var configNeverRead = Rule{
 	ID: "config-never-read", Severity: High, Aspect: Structure, Deduction: 8, Breaks: true,
-	Summary:     "Hooks are registered in a file that the host does not open in a project.",
+	Summary:     "Hooks are registered in a file that the host does not open.",
 	Consequence: "None of these hooks runs.",
-	Fix:         `Move them to the "hooks" key of .claude/settings.json, or make the folder a plugin.`,
+	Fix:         `Move them to the "hooks" key of .claude/settings.json or, in a plugin, to hooks/hooks.json.`,
 	Bad:         Example{Files: []ExampleFile{{".claude/hooks/hooks.json", `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "make -s check"}]}]}}` + "\n"}}},
 	Good:        Example{Event: "Stop", Command: "make -s check"},
 	File: func(f *File, report Report) {

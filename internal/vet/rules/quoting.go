@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"cmp"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,38 +19,57 @@ const gitRoot = "git rev-parse --show-toplevel"
 
 var unquotedPathVar = Rule{
 	ID: "unquoted-path-var", Severity: Medium, Aspect: Robustness, Deduction: 2, Fixable: true,
-	Summary:     "A variable that holds the project's or the plugin's folder is used without quotes.",
+	Summary:     "A variable that holds the project's or the plugin's folder is used without quotes, or in quotes where the host adds its own.",
 	Consequence: "If that path has a space, it splits and the script is not found.",
-	Fix:         "Put the path in double quotes.",
+	Fix:         `Put the path in double quotes. The form "${NAME}/…" works on every host.`,
 	Bad:         Example{Command: "$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh"},
 	Hook: func(h *Hook, report Report) {
 		if !strings.Contains(h.Command, "$") {
 			return
 		}
 		var edits []splice
-		name := ""
+		var fault string
 		for _, word := range h.words() {
-			plain := !slices.ContainsFunc(word.Parts, needsNoQuotes)
-			for _, part := range word.Parts {
-				if !h.isRootExpansion(part) {
-					continue
-				}
-				if name = h.spelling(part); plain {
-					edits = append(edits, h.replace(word, `"`+h.spelling(word)+`"`))
-					break
-				}
-				edits = append(edits, h.replace(part, `"`+name+`"`))
+			if more, why := h.quoteRoots(word); more != nil {
+				edits, fault = append(edits, more...), cmp.Or(fault, why)
 			}
 		}
 		if edits == nil {
 			return
 		}
-		found := report(h.Place(), "%s is not quoted", name)
+		found := report(h.Place(), "%s", fault)
 		found.Advise("Write %s.", edits[0].text).Repair = h.spliceCommand(edits)
 		if len(h.Targets) > 0 {
-			found.So("If that path has a space, it splits: %s.", lowerFirst(h.whenNotFound(h.Targets[0])))
+			found.So("If that path has a space, the file is not found: %s.", lowerFirst(h.whenNotFound(h.Targets[0])))
 		}
 	},
+}
+
+// quoteRoots returns the edits that let a word's root variables hold a space, and what is wrong without them.
+func (h *Hook) quoteRoots(word *syntax.Word) (edits []splice, fault string) {
+	for _, part := range word.Parts {
+		if quotes, ok := part.(*syntax.DblQuoted); ok {
+			for _, inner := range quotes.Parts {
+				if h.hostQuotes(inner) {
+					name := h.spelling(inner)
+					edits, fault = append(edits, h.replace(inner, "${"+name[1:]+"}")), h.Host.Title+" quotes "+name+" itself, so here it is quoted twice"
+				}
+			}
+		}
+		if !h.isRootExpansion(part) || h.hostQuotes(part) {
+			continue
+		}
+		if fault = h.spelling(part) + " is not quoted"; !slices.ContainsFunc(word.Parts, needsNoQuotes) {
+			return []splice{h.replace(word, `"`+h.spelling(word)+`"`)}, fault
+		}
+		edits = append(edits, h.replace(part, `"`+h.spelling(part)+`"`))
+	}
+	return edits, fault
+}
+
+func (h *Hook) hostQuotes(part syntax.WordPart) bool {
+	variable, ok := part.(*syntax.ParamExp)
+	return ok && variable.Short && h.Host.Loading().QuotesRoot && h.anchorOf(variable.Param.Value) == ProjectRoot
 }
 
 // needsNoQuotes reports whether quotes around the whole word would change this part's meaning.
@@ -126,10 +147,13 @@ func (h *Hook) anchored(rest string) string {
 	switch name := h.rootVar(); {
 	case name != "" && h.Exec:
 		return "${" + name + "}/" + rest
-	case name != "" && h.File.Scope == host.Plugin:
+	case name != "" && (h.File.Scope == host.Plugin || h.Host.Loading().QuotesRoot):
 		root = "${" + name + "}"
 	case name != "":
 		root = "$" + name
+	case h.repository() != "":
+		rest = path.Join(filepath.ToSlash(h.File.Root[len(h.repository()):]), rest)
+		rest = strings.TrimPrefix(rest, "/")
 	}
 	return `"` + root + "/" + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`").Replace(rest) + `"`
 }
@@ -139,6 +163,9 @@ func (h *Hook) anchorWord(t Target, rest string) *Repair {
 	written := t.Word.Text()
 	if !t.Word.IsAbs() && path.Clean(written) != t.Rest {
 		return nil // It follows a cd, which would stay relative.
+	}
+	if h.rootVar() == "" && h.repository() == "" {
+		return nil // There is no root to start from.
 	}
 	if h.Exec {
 		if i := slices.Index(h.Args, written); i >= 0 && h.rootVar() != "" {
