@@ -1,0 +1,32 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookwright-dev/hookwright/internal/deliver/fetch"
+	"github.com/hookwright-dev/hookwright/internal/runner/briefing"
+)
+
+func init() { register(newFetchContextCommand) }
+
+// The request comes on stdin, because other users can read a command line.
+func newFetchContextCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    briefing.FetchCommand,
+		Short:  "Fetch one source of context for the runner, which links no network code",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var request briefing.Request
+			if err := json.NewDecoder(cmd.InOrStdin()).Decode(&request); err != nil {
+				return fmt.Errorf("the request cannot be read: %w", err)
+			}
+			content, err := fetch.Text(cmd.Context(), request)
+			fmt.Fprint(cmd.OutOrStdout(), content)
+			return err
+		},
+	}
+}

@@ -1,0 +1,128 @@
+package deliver
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+	"unicode/utf16"
+
+	"github.com/hookwright-dev/hookwright/internal/deliver/outbox"
+	"github.com/hookwright-dev/hookwright/internal/deliver/web"
+	"github.com/hookwright-dev/hookwright/internal/policy"
+	"github.com/hookwright-dev/hookwright/internal/text"
+)
+
+// The services' limits. They are applied to bytes, which are never fewer than characters, however a service counts those.
+const (
+	slackLimit    = 4000
+	telegramLimit = 4096
+	discordLimit  = 2000
+	// ntfyLimit is below the 4,096 bytes of a message, so that the JSON around it stays within twice that.
+	ntfyLimit   = 3500
+	notionLimit = 2000
+
+	notionVersion = "2022-06-28"
+)
+
+// object is a JSON object in a request.
+type object map[string]any
+
+func encode(body object) []byte {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(body) // It holds only strings, numbers, times and more of the same.
+	return b.Bytes()
+}
+
+func whole(m outbox.Message) string { return strings.TrimSpace(m.Title + "\n" + m.Text) }
+
+// request spells a message for a service on the web.
+func request(to policy.Address, item *outbox.Item, m outbox.Message) web.Request {
+	u, _ := url.Parse(to.Target) // The policy has parsed it.
+	r := web.Request{Header: web.Bearer(to.Token)}
+	var body object
+	switch to.Service {
+	case policy.Slack:
+		body = slack(m)
+	case policy.Telegram:
+		body = telegram(m, to.Chat)
+	case policy.Discord:
+		// Without wait, Discord says nothing about a message that it drops.
+		query := u.Query()
+		query.Set("wait", "true")
+		u.RawQuery, body = query.Encode(), discord(m)
+	case policy.Ntfy:
+		root, topic := path.Split(strings.TrimRight(u.Path, "/"))
+		u.Path, body = root, ntfy(m, topic)
+	case policy.Notion:
+		r.Method, body = http.MethodPatch, notion(m, item.Created)
+		r.Header.Set("Notion-Version", notionVersion)
+	default:
+		r.Header.Set("Idempotency-Key", item.ID)
+		body = object{
+			"version": 1, "id": item.ID, "time": item.Created, "event": m.Occasion, "title": m.Title, "text": m.Text,
+			"project": item.Project, "host": m.Host, "session": m.Session,
+		}
+	}
+	r.URL, r.Body = u.String(), encode(body)
+	return r
+}
+
+// slack escapes the three characters that mentions and links are made of.
+func slack(m outbox.Message) object {
+	escaped := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text.Cut(whole(m), slackLimit))
+	return object{"text": escaped, "mrkdwn": false, "unfurl_links": false, "unfurl_media": false}
+}
+
+// telegram marks the text as preformatted, because Telegram finds mentions and commands even in plain text.
+func telegram(m outbox.Message, chat string) object {
+	content := text.Cut(whole(m), telegramLimit)
+	return object{
+		"chat_id": chat, "text": content, "link_preview_options": object{"is_disabled": true},
+		"entities": []object{{"type": "pre", "offset": 0, "length": len(utf16.Encode([]rune(content)))}},
+	}
+}
+
+// discord counts the escapes towards the limit, and never cuts between one and its character.
+func discord(m outbox.Message) object {
+	const suppressEmbeds, ellipsis = 1 << 2, "…"
+	var b strings.Builder
+	for _, r := range whole(m) {
+		piece := string(r)
+		if strings.ContainsRune("\\*_~`|<>[]#-@:", r) {
+			piece = `\` + piece
+		}
+		if b.Len()+len(piece) > discordLimit-len(ellipsis) {
+			b.WriteString(ellipsis)
+			break
+		}
+		b.WriteString(piece)
+	}
+	return object{"content": b.String(), "allowed_mentions": object{"parse": []string{}}, "flags": suppressEmbeds}
+}
+
+// ntfy puts the title in the body, where it needs no header's encoding.
+func ntfy(m outbox.Message, topic string) object {
+	if m.Text == "" {
+		return object{"topic": topic, "message": m.Title}
+	}
+	return object{"topic": topic, "title": m.Title, "message": text.Cut(m.Text, ntfyLimit)}
+}
+
+// notion adds a heading and one paragraph, in a single request so that a retry cannot repeat half of it.
+func notion(m outbox.Message, at time.Time) object {
+	block := func(kind, content string) object {
+		texts := []object{}
+		for content != "" {
+			piece := strings.ToValidUTF8(content[:min(len(content), notionLimit)], "")
+			texts, content = append(texts, object{"type": "text", "text": object{"content": piece}}), content[max(1, len(piece)):]
+		}
+		return object{"object": "block", "type": kind, kind: object{"rich_text": texts}}
+	}
+	return object{"children": []object{block("heading_3", at.Local().Format("2006-01-02 15:04 ")+m.Title), block("paragraph", m.Text)}}
+}

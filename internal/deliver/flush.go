@@ -1,0 +1,262 @@
+package deliver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/hookwright-dev/hookwright/internal/deliver/outbox"
+	"github.com/hookwright-dev/hookwright/internal/deliver/web"
+	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/files"
+	"github.com/hookwright-dev/hookwright/internal/policy"
+	"github.com/hookwright-dev/hookwright/internal/session"
+)
+
+const (
+	// keepTrying is how long an item may wait before it is given up.
+	keepTrying = 3 * 24 * time.Hour
+	// programAttempts bounds the runs of a program, which costs more than a request.
+	programAttempts = 5
+	// pace is the gap between two messages to one chat, which is what Slack and Telegram allow.
+	pace = time.Second
+	// ownersTurn is how long a program is left to its own project's flusher, which has the session's variables.
+	ownersTurn = time.Minute
+	poll       = 200 * time.Millisecond
+
+	// The holder of sendLock is the one flusher that sends. Touching wakeFile ends every back-off.
+	sendLock, wakeFile = "send.lock", "wake"
+)
+
+// Flusher empties the outbox. An item leaves it only once it has arrived, so a flusher that is killed
+// loses nothing, and may send one item for each destination twice.
+type Flusher struct {
+	Box     outbox.Box
+	Env     dirs.Env
+	Environ []string
+	// Project is the project that the flusher was started in.
+	Project string
+	// Background marks a flusher that a hook started. It stands down if another waits in its place.
+	Background bool
+	// Patience is how long it stays for items that must wait.
+	Patience time.Duration
+
+	policies map[string]*policy.Policy
+	// busy holds the lanes with an attempt under way, and rests says when the others may go on.
+	busy  map[string]bool
+	rests map[string]time.Time
+}
+
+// Run delivers what it can, and returns how many items arrived.
+func (f *Flusher) Run(ctx context.Context) (delivered int, err error) {
+	if len(f.Box.Items()) == 0 {
+		return 0, nil
+	}
+	if err := files.Write(f.Box.Path(wakeFile), nil, 0o600); err != nil {
+		return 0, err
+	}
+	f.busy, f.rests = map[string]bool{}, map[string]time.Time{}
+	if !f.Background {
+		return f.work(ctx)
+	}
+	// An item that came while the lock was held found its own flusher turned away, so look again after letting go.
+	post := flock.New(f.Box.Path(f.post()))
+	for err == nil && ctx.Err() == nil && len(f.due(time.Now())) > 0 {
+		if held, err := post.TryLock(); !held {
+			return delivered, err
+		}
+		var more int
+		more, err = f.work(ctx)
+		delivered, err = delivered+more, errors.Join(err, post.Unlock())
+	}
+	return delivered, err
+}
+
+// post names the lock of the flushers that can deliver the same items as this one.
+func (f *Flusher) post() string {
+	parts := []string{f.Project}
+	for _, entry := range f.policyOf(f.Project).Destinations() {
+		to, _ := entry.Address(f.Env) // One that cannot be resolved counts as empty.
+		parts = append(parts, to.Digest())
+	}
+	return session.Digest(parts...) + ".lock"
+}
+
+// attempt is the end of one try.
+type attempt struct {
+	item *outbox.Item
+	err  error
+}
+
+// work tries each lane's first item, side by side, so that a destination that hangs holds up no other. It
+// has the send lock only while an attempt is under way.
+func (f *Flusher) work(ctx context.Context) (delivered int, err error) {
+	lock, ended, leave := flock.New(f.Box.Path(sendLock)), make(chan attempt), time.Now().Add(f.Patience)
+	defer lock.Close()
+	for {
+		going := err == nil && ctx.Err() == nil
+		if going && len(f.due(time.Now())) > 0 {
+			err = f.start(ctx, lock, ended)
+		}
+		if len(f.busy) == 0 {
+			if err = errors.Join(err, lock.Unlock()); !going || len(f.due(later(leave, time.Now()))) == 0 {
+				return delivered, err
+			}
+		}
+		select {
+		case a := <-ended:
+			delete(f.busy, lane(a.item))
+			if a.err == nil {
+				delivered++
+			}
+			if a.err == nil || ctx.Err() == nil {
+				err = errors.Join(err, f.settle(a))
+			}
+		case <-time.After(poll):
+		}
+	}
+}
+
+// start begins the attempts that are due, unless another flusher is sending.
+func (f *Flusher) start(ctx context.Context, lock *flock.Flock, ended chan<- attempt) error {
+	if held, err := lock.TryLock(); !held {
+		return err
+	}
+	// The policy may have changed since the last attempt, and the trust in a script with it.
+	f.policies = nil
+	for _, item := range f.due(time.Now()) {
+		to, reachable := f.routeOf(item)
+		if !reachable {
+			if err := f.settle(attempt{item, errors.New("no destination in the policy matched it any more")}); err != nil {
+				return err
+			}
+			continue
+		}
+		item.Attempts++
+		if err := f.Box.Save(item); err != nil {
+			return err
+		}
+		f.busy[lane(item)] = true
+		go func() { ended <- attempt{item, send(ctx, f.Environ, to, item)} }()
+	}
+	return nil
+}
+
+// A lane is the items that go out in order, one at a time.
+func lane(item *outbox.Item) string {
+	if item.Service.InProject() {
+		return item.Destination + item.Project
+	}
+	return item.Destination
+}
+
+// due returns the first item of each idle lane, if this flusher may try it by the given time.
+func (f *Flusher) due(by time.Time) (items []*outbox.Item) {
+	var woken time.Time
+	if info, err := os.Stat(f.Box.Path(wakeFile)); err == nil && !info.ModTime().After(time.Now()) {
+		woken = info.ModTime()
+	}
+	seen := map[string]bool{}
+	for _, item := range f.Box.Items() {
+		key := lane(item)
+		if item.Abandoned || seen[key] {
+			continue
+		}
+		seen[key] = true
+		waits := item.NotBefore.After(by) || item.Next.After(by) && !item.Tried.Before(woken)
+		if !f.busy[key] && !waits && !f.rests[key].After(later(by, time.Now())) && f.takes(item) {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// takes leaves an item that this flusher cannot reach to one with other variables, until it is too old for any.
+func (f *Flusher) takes(item *outbox.Item) bool {
+	age := time.Since(item.Created)
+	if f.Background && item.Service.InProject() && item.Project != f.Project && age < ownersTurn {
+		return false
+	}
+	_, reachable := f.routeOf(item)
+	return reachable || age > keepTrying
+}
+
+func (f *Flusher) routeOf(item *outbox.Item) (route, bool) {
+	for _, entry := range f.policyOf(item.Project).Destinations() {
+		if to, err := entry.Address(f.Env); err == nil && to.Digest() == item.Destination {
+			return route{to, entry}, true
+		}
+	}
+	return route{}, false
+}
+
+func (f *Flusher) policyOf(project string) *policy.Policy {
+	if f.policies == nil {
+		f.policies = map[string]*policy.Policy{}
+	}
+	if f.policies[project] == nil {
+		f.policies[project] = policy.Load(policy.Options{Env: f.Env, Root: project})
+	}
+	return f.policies[project]
+}
+
+// settle records the end of an attempt.
+func (f *Flusher) settle(a attempt) error {
+	item, now := a.item, time.Now().UTC()
+	if item.Service == policy.Slack || item.Service == policy.Telegram {
+		f.rests[lane(item)] = now.Add(pace)
+	}
+	if a.err == nil {
+		return f.Box.Remove(item)
+	}
+	item.Error, item.Tried, item.Next = a.err.Error(), now, now.Add(web.Backoff(item.Attempts))
+	failure, onTheWeb := errors.AsType[*web.Failure](a.err)
+	if onTheWeb {
+		item.NotBefore = now.Add(failure.RetryAfter)
+	}
+	item.Abandoned = isPermanent(a.err) || now.Sub(item.Created) > keepTrying || !onTheWeb && item.Attempts >= programAttempts
+	if err := f.Box.Save(item); err != nil {
+		return fmt.Errorf("the outbox cannot be updated: %w", err)
+	}
+	return nil
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// Retry puts the items that were given up back in line.
+func Retry(box outbox.Box) (err error) {
+	for _, item := range box.Items() {
+		if item.Abandoned && item.Version == outbox.Version {
+			item.Abandoned, item.Told, item.Attempts = false, false, 0
+			err = errors.Join(err, box.Save(item))
+		}
+	}
+	return err
+}
+
+// Discard drops every item, and returns how many there were.
+func Discard(ctx context.Context, box outbox.Box) (int, error) {
+	if len(box.Items()) == 0 {
+		return 0, nil
+	}
+	lock := flock.New(box.Path(sendLock))
+	defer lock.Close()
+	if held, err := lock.TryLockContext(ctx, poll); !held {
+		return 0, err
+	}
+	items := box.Items()
+	var err error
+	for _, item := range items {
+		err = errors.Join(err, box.Remove(item))
+	}
+	return len(items), err
+}

@@ -1,0 +1,121 @@
+// Package deliver takes what is in the outbox to where the policy says: chat services, Notion, the desktop,
+// a git ref or a backup command.
+package deliver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/internal/deliver/outbox"
+	"github.com/hookwright-dev/hookwright/internal/deliver/snapshot"
+	"github.com/hookwright-dev/hookwright/internal/deliver/web"
+	"github.com/hookwright-dev/hookwright/internal/git"
+	"github.com/hookwright-dev/hookwright/internal/policy"
+	"github.com/hookwright-dev/hookwright/internal/proc"
+	"github.com/hookwright-dev/hookwright/internal/secret"
+)
+
+const (
+	desktopTimeout = 15 * time.Second
+	// lateAfter is the delay from which a message says when it was written.
+	lateAfter = 5 * time.Minute
+	// summaryFiles is how many changed files a summary lists.
+	summaryFiles = 15
+)
+
+// route is a destination that this process can reach.
+type route struct {
+	policy.Address
+	entry policy.Destination
+}
+
+// send makes one attempt. Its error holds no secret.
+func send(ctx context.Context, environ []string, to route, item *outbox.Item) error {
+	repo := git.Repo{Dir: item.Project, Env: environ}
+	if entry, ok := to.entry.(*policy.Sync); ok && to.Service.InProject() {
+		ctx, cancel := context.WithTimeoutCause(ctx, entry.Timeout, fmt.Errorf("it did not finish within %s", entry.Timeout))
+		defer cancel()
+		if to.Service == policy.Snapshot {
+			return takeSnapshot(ctx, repo, entry.Push)
+		}
+		cmd := proc.Shell(ctx, entry.Run)
+		cmd.Dir, cmd.Env = item.Project, slices.Concat(environ, []string{"CLAUDE_PROJECT_DIR=" + item.Project})
+		return run(ctx, cmd)
+	}
+	m := completed(ctx, repo, item)
+	if to.Service == policy.Desktop {
+		ctx, cancel := context.WithTimeout(ctx, desktopTimeout)
+		defer cancel()
+		argv, variables := desktopCommand(runtime.GOOS, m)
+		cmd := proc.Command(ctx, argv[0], argv[1:]...)
+		cmd.Env = slices.Concat(environ, variables)
+		return run(ctx, cmd)
+	}
+	_, err := web.Do(ctx, request(to.Address, item, m))
+	return err
+}
+
+// completed adds what the runner had no time for, or could not know.
+func completed(ctx context.Context, repo git.Repo, item *outbox.Item) outbox.Message {
+	m := item.Message
+	switch {
+	case time.Since(item.Created) > lateAfter:
+		m.Text = "(From " + item.Created.Local().Format("Jan 2 15:04") + ".) " + m.Text
+	case m.Occasion == policy.OnSummary:
+		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+		defer cancel()
+		if status, err := repo.Status(ctx, summaryFiles); err == nil {
+			m.Text += "\n\n" + secret.Redact(status)
+		}
+	}
+	return m
+}
+
+// takeSnapshot has nothing to do outside a repository, where the user's policy applies too.
+func takeSnapshot(ctx context.Context, repo git.Repo, remote string) error {
+	repo, ok, err := repo.Top(ctx)
+	if !ok {
+		return err
+	}
+	ref, err := snapshot.Take(ctx, repo)
+	if err != nil || remote == "" {
+		return err
+	}
+	if err := snapshot.Push(ctx, repo, remote, ref); err != nil {
+		return fmt.Errorf("the snapshot is saved here, but not pushed: %w", err)
+	}
+	return nil
+}
+
+func run(ctx context.Context, cmd *exec.Cmd) error {
+	var output proc.Tail
+	cmd.Stdout, cmd.Stderr = &output, &output
+	status, err := proc.Run(ctx, cmd)
+	if err != nil || status == 0 {
+		return err
+	}
+	err = errors.New(strings.TrimSuffix(fmt.Sprintf("exit status %d: %s", status, output.Last(300)), ": "))
+	if status == 126 || status == 127 {
+		return cannotStart{err}
+	}
+	return err
+}
+
+// cannotStart is the shell's word that a program is missing.
+type cannotStart struct{ error }
+
+// isPermanent reports whether trying again is pointless.
+func isPermanent(err error) bool {
+	if failure, ok := errors.AsType[*web.Failure](err); ok {
+		return failure.Permanent
+	}
+	_, missing := errors.AsType[cannotStart](err)
+	return missing || errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)
+}

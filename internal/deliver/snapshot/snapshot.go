@@ -1,0 +1,165 @@
+// Package snapshot commits a work tree to a ref of its own, and leaves HEAD, the index and the files alone.
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/internal/files"
+	"github.com/hookwright-dev/hookwright/internal/git"
+	"github.com/hookwright-dev/hookwright/internal/secret"
+	"github.com/hookwright-dev/hookwright/internal/text"
+)
+
+const (
+	refs = "refs/hookwright/snapshots/"
+	// scanned is how much of each file is searched for a secret.
+	scanned = 16 << 20
+)
+
+// Take commits the work tree, whose root repo must be, and returns the ref. A commit's only parent is the
+// snapshot before it, so pushing one publishes no other history.
+func Take(ctx context.Context, repo git.Repo) (ref string, err error) {
+	gitDir, err := repo.Run(ctx, "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return "", err
+	}
+	if ref, err = refOf(gitDir); err != nil {
+		return "", err
+	}
+	tree, omitted, err := writeTree(ctx, repo, gitDir)
+	if err != nil {
+		return "", err
+	}
+	args := []string{"commit-tree", "--no-gpg-sign", tree}
+	previous, _ := repo.Run(ctx, "rev-parse", "--quiet", "--verify", ref) // There is none before the first.
+	if previous != "" {
+		if same, _ := repo.Run(ctx, "rev-parse", previous+"^{tree}"); same == tree {
+			return ref, nil
+		}
+		args = append(args, "-p", previous)
+	}
+	signed := repo.With("GIT_AUTHOR_NAME=hookwright", "GIT_AUTHOR_EMAIL=hookwright@localhost", "GIT_COMMITTER_NAME=hookwright", "GIT_COMMITTER_EMAIL=hookwright@localhost")
+	commit, err := signed.Feed(ctx, message(ctx, repo, omitted), args...)
+	if err != nil {
+		return "", err
+	}
+	_, err = signed.Run(ctx, "update-ref", ref, commit, previous)
+	return ref, err
+}
+
+// Push sends a snapshot and nothing else. The pre-push hook is skipped, as it is written for branches and may change files.
+func Push(ctx context.Context, repo git.Repo, remote, ref string) error {
+	_, err := repo.Run(ctx, "push", "--quiet", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no", "--", remote, ref+":"+ref)
+	return err
+}
+
+// refOf gives each work tree a ref of its own, so that clones and colleagues never overwrite each other's.
+func refOf(gitDir string) (string, error) {
+	path := filepath.Join(gitDir, "hookwright-snapshot")
+	if id, err := files.Read(path, 100); !errors.Is(err, fs.ErrNotExist) {
+		return refs + strings.TrimSpace(string(id)), err
+	}
+	id := strings.ToLower(rand.Text()[:10])
+	return refs + id, files.Write(path, []byte(id+"\n"), 0o644)
+}
+
+func writeTree(ctx context.Context, repo git.Repo, gitDir string) (tree string, omitted []string, err error) {
+	scratch, err := os.MkdirTemp("", "hookwright-snapshot-")
+	if err != nil {
+		return "", nil, err
+	}
+	defer os.RemoveAll(scratch)
+	index := filepath.Join(scratch, "index")
+	if err := copyIndex(filepath.Join(gitDir, "index"), index); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", nil, err
+	}
+	repo = repo.With("GIT_INDEX_FILE=" + index)
+	change := func(paths []string, args ...string) error {
+		if len(paths) == 0 {
+			return nil
+		}
+		_, err := repo.Feed(ctx, strings.Join(paths, "\x00")+"\x00", append([]string{"-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "update-index"}, args...)...)
+		return err
+	}
+	listed, err := repo.Run(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate")
+	if err != nil {
+		return "", nil, err
+	}
+	// A credential file is never handed to git, so that not even a loose object holds it.
+	kept, omitted := sift(repo.Dir, git.Split(listed))
+	if err := change(omitted, "--force-remove", "-z", "--stdin"); err != nil {
+		return "", nil, err
+	}
+	if err := change(kept, "--add", "--remove", "--replace", "--ignore-skip-worktree-entries", "-z", "--stdin"); err != nil {
+		return "", nil, err
+	}
+	tree, err = repo.Run(ctx, "write-tree")
+	return tree, omitted, err
+}
+
+// copyIndex keeps the time, by which git tells the entries that it can trust without reading their files.
+func copyIndex(from, to string) error {
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+// sift leaves out credentials, repositories that are nested but no submodules, and what now lies beyond a link.
+func sift(root string, paths []string) (kept, omitted []string) {
+	linked := map[string]bool{}
+	for _, path := range paths {
+		file := filepath.Join(root, path)
+		dir := filepath.Dir(file)
+		if _, known := linked[dir]; !known {
+			linked[dir] = files.Resolve(dir) != dir
+		}
+		if strings.HasSuffix(path, "/") || linked[dir] || secret.IsCredentialFile(path) || holdsSecret(file) {
+			omitted = append(omitted, strings.TrimSuffix(path, "/"))
+		} else {
+			kept = append(kept, path)
+		}
+	}
+	return kept, omitted
+}
+
+// holdsSecret also reports a file that cannot be read.
+func holdsSecret(path string) bool {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer f.Close()
+	var content strings.Builder
+	_, err = io.Copy(&content, io.LimitReader(f, scanned))
+	return err != nil || len(secret.Kinds(content.String())) > 0
+}
+
+func message(ctx context.Context, repo git.Repo, omitted []string) string {
+	// Both are empty before the first commit or away from any branch.
+	branch, _ := repo.Run(ctx, "branch", "--show-current")
+	head, _ := repo.Run(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
+	var b strings.Builder
+	fmt.Fprintf(&b, "Snapshot of %s on %s\n\nHEAD: %s\n", filepath.Base(repo.Dir), cmp.Or(branch, "no branch"), cmp.Or(head, "none"))
+	for _, path := range omitted {
+		fmt.Fprintf(&b, "Left-out: %s\n", text.Printable(path))
+	}
+	return b.String()
+}
