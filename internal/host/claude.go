@@ -91,7 +91,7 @@ var claude = Table{
 			{"disableAllHooks", "boolean"}, {"enabledPlugins", "object"}, {"includeCoAuthoredBy", "boolean"},
 			{"cleanupPeriodDays", "number"}, {"outputStyle", "string"}, {"enableAllProjectMcpServers", "boolean"},
 		},
-		OnFailure: []string{"block", "continue"}, StrictValues: true,
+		OnFailure: []string{"block", "continue"}, StrictValues: true, SkillKeys: []string{"once"},
 		Comments: Rejects, TrailingCommas: Rejects, BOM: Accepts,
 		DisableKey: "disableAllHooks", Duplicates: LaterWins,
 		Manifest: ".claude-plugin/plugin.json", PluginVar: "CLAUDE_PLUGIN_ROOT",

@@ -10,6 +10,8 @@ type Loading struct {
 	CommandKeys, TimeoutKeys []string
 	// ExecKey is the field that names a program which, given args, starts without a shell.
 	ExecKey string
+	// SkillKeys lists the handler's fields that only a skill's header may use.
+	SkillKeys []string
 	// OnFailure lists the values of a handler's onFailure field.
 	OnFailure []string
 	// TopKeys, if set, lists the only top-level keys of a JSON file. Any other costs the file.

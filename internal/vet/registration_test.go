@@ -300,3 +300,15 @@ func TestTheRepositorysRootIsNotANestedProjects(t *testing.T) {
 		t.Errorf("%+v", r.Hooks[1])
 	}
 }
+
+func TestOnlyFieldsThatPromiseBehaviourAreReported(t *testing.T) {
+	for field, reported := range map[string]bool{
+		`"once": true`: true, `"matcher": "Edit"`: true, `"timout": 5`: true, `"enabled": false`: true, `"failClosed": true`: true,
+		`"description": "a"`: false, `"$comment": "a"`: false, `"id": "a"`: false, `"owner": "a"`: false, `"statusMessage": "a"`: false,
+	} {
+		handler := strings.Replace(soundHandler, "}", ", "+field+"}", 1)
+		if r := with(t, claudeSettings, hooks("PreToolUse", group("Bash", handler))).vet(); (r.find("unknown-field") != nil) != reported {
+			t.Errorf("%s:\n%s", field, r.list())
+		}
+	}
+}

@@ -43,7 +43,15 @@ type collector struct {
 
 // checkHook passes over a hook on an unknown event, so that every check can rely on the event's facts.
 func (c *collector) checkHook(h *Hook) {
-	if c.hook = h; h.Event == nil {
+	defer func() {
+		if fault := recover(); fault != nil {
+			h.fault = fmt.Sprint(fault)
+		}
+		if c.rule = &unreadableFile; h.fault != "" {
+			c.report(h.Place(), "vet failed on this hook: %s", h.fault).Advise("This is a defect of hookwright's. Please report it.")
+		}
+	}()
+	if c.hook = h; h.Event == nil || h.fault != "" {
 		return
 	}
 	report := c.report

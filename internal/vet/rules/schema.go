@@ -215,7 +215,7 @@ var ifNeverMatches = Rule{
 			return
 		}
 		at := h.Config.At(h.Node.Get("if"))
-		name, _, ok := permissionRule(strings.TrimSpace(h.If))
+		name, _, ok := permissionRule(h.If)
 		switch tool := h.Host.Tool(name); {
 		case !ok:
 			report(at, "if is %s, which is not one permission rule", quoted(h.If))

@@ -58,6 +58,9 @@ type Hook struct {
 	Line
 	Code Code
 	Cost Cost
+
+	// fault is a panic of vet's own over this hook. It is reported, and the other hooks are still vetted.
+	fault string
 }
 
 // Load makes subjects of the files and of their hooks, and reads the hooks' code.
@@ -72,6 +75,12 @@ func (p *Project) Load(found []*settings.File, options func(root string) *Option
 	}
 	parallel(len(p.Hooks), func(i int) {
 		h := p.Hooks[i]
+		h.Match = matcher.Absent(h.Host)
+		defer func() {
+			if fault := recover(); fault != nil {
+				h.fault, h.Code = fmt.Sprint(fault), Code{Unread: "vet failed on it"}
+			}
+		}()
 		h.Match = p.matcher(h.Hook)
 		h.Line = h.readLine()
 		h.Code = h.readCode()
