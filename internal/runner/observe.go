@@ -1,10 +1,12 @@
 package runner
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/hook"
+	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/journal"
 	"github.com/hookwright-dev/hookwright/internal/runner/guard/grant"
 	"github.com/hookwright-dev/hookwright/internal/runner/scene"
@@ -15,12 +17,19 @@ func observe(s *scene.Scene, x *hook.Exchange) {
 	if s.State == "" {
 		return
 	}
-	record := recordOf(s, x)
+	flush := followUp(s, x)
+	upkeepErr := startUpkeep(s, x.Event)
 	if !s.Policy.Audit.Off() {
-		_ = journal.Append(s.State, record)
+		journal.Note(s.State, recordOf(s, x))
+		if upkeepErr != nil {
+			journal.Failure(s.State, "", "audit", upkeepErr)
+		}
 	}
 	if x.Event.Base().Name == event.OnSessionStart {
 		s.Memory.Sweep()
+	}
+	if flush {
+		startFlusher(s)
 	}
 }
 
@@ -32,10 +41,26 @@ func recordOf(s *scene.Scene, x *hook.Exchange) journal.Record {
 		r.Call = grant.CallName(x.Event)
 	}
 	r.Micros = time.Since(x.Start).Microseconds()
+	// After a failure the analysis may still be running, and waiting for it could cost the answer.
+	if host.BeforeTool(r.Event) && x.Err == nil && !slices.ContainsFunc(x.Runs, func(run hook.Run) bool { return run.Err != nil }) {
+		r.AddPaths(s.Shell(event.CallOf(x.Event)))
+	}
+	if !host.BeforeTool(r.Event) {
+		// Here a reason carries the output of a check, or quotes a tool's or the prompt.
+		r.Reason = journal.FirstLine(r.Reason)
+	}
+	if r.Outcome != "" && r.Decision == journal.Pass {
+		r.Decision = ""
+	} else if r.Outcome != "" {
+		r.Decision = journal.Feedback
+	}
+	if submitted, ok := x.Event.(*event.UserPromptSubmit); ok && s.Policy.Audit.Prompts {
+		r.Prompt = submitted.Prompt
+	}
 	for _, run := range x.Runs {
 		h := journal.Handler{Name: run.Handler.Name, Decision: Verdict(run.Outcome), Micros: run.Took.Microseconds()}
 		if run.Err != nil {
-			h.Error = run.Err.Error()
+			h.Error = journal.FirstLine(run.Err.Error())
 		}
 		r.Handlers = append(r.Handlers, h)
 	}

@@ -39,12 +39,17 @@ type linkKey struct {
 	link    int64
 }
 
-// add merges records, which come from one day's file of the journal, into the entries.
-func (tx *transaction) add(ctx context.Context, day string, records []journal.Record) error {
+func keysOf(records []journal.Record) []linkKey {
 	keys := make([]linkKey, len(records))
 	for i := range records {
 		keys[i] = linkKey{records[i].Session, linkOf(&records[i])}
 	}
+	return keys
+}
+
+// add merges records, which come from one day's file of the journal, into the entries.
+func (tx *transaction) add(ctx context.Context, day string, records []journal.Record) error {
+	keys := keysOf(records)
 	linked, err := tx.linked(ctx, keys, records)
 	if err != nil {
 		return err

@@ -121,9 +121,16 @@ func window(r *journal.Record) (first, last int64) {
 	case part == after:
 		from = r.Time.Add(-longestCall)
 	case part == transcribed:
-		to = to.Add(time.Duration(r.DurationMS) * time.Millisecond)
+		to = endOf(r).Add(callTwinWindow)
 	}
 	return rowAt(from), rowAt(to) + 1<<rowBits - 1
+}
+
+func endOf(call *journal.Record) time.Time {
+	if call.Outcome == journal.Unfinished {
+		return call.Time.Add(longestCall)
+	}
+	return call.Time.Add(time.Duration(call.DurationMS) * time.Millisecond)
 }
 
 // entryOf finds the record's entry among those with its session and link, which are in the order of their rows.
@@ -152,7 +159,7 @@ func entryOf(r *journal.Record, linked []*Entry) *Entry {
 // fits reports whether the times allow a record and an entry with the same content to be of one call.
 func fits(r *journal.Record, e *Entry) bool {
 	during := func(call *journal.Record, t time.Time) bool {
-		return !t.Before(call.Time.Add(-slack)) && !t.After(call.Time.Add(time.Duration(call.DurationMS)*time.Millisecond+slack))
+		return !t.Before(call.Time.Add(-slack)) && !t.After(endOf(call).Add(slack))
 	}
 	switch roleOf(r) {
 	case transcribed:
@@ -217,6 +224,9 @@ const facetColumns = "source, sender, project, host, event, tool, native_tool, k
 func (f *Facet) fields() []any {
 	return []any{&f.Source, &f.Sender, &f.Project, &f.Host, &f.Event, &f.Tool, &f.NativeTool, &f.Kind, &f.Decision, &f.Rule, &f.Outcome, &f.Faulty}
 }
+
+// IsCall reports whether the facet's entries are tool calls.
+func (f *Facet) IsCall() bool { return (&journal.Record{Tool: f.Tool, Event: f.Event}).IsCall() }
 
 // Facet returns the entry's facet.
 func (e *Entry) Facet() Facet {

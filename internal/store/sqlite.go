@@ -41,6 +41,23 @@ func Open(ctx context.Context, state string) (*Store, error) {
 	return openIndex(ctx, state, IndexFile(state))
 }
 
+// OpenTemporary is [Open] for a state folder that cannot be written to. Closing the index deletes it.
+func OpenTemporary(ctx context.Context, state string) (*Store, error) {
+	dir, err := os.MkdirTemp("", "hookwright-index-")
+	if err != nil {
+		return nil, err
+	}
+	s, err := openIndex(ctx, state, IndexFile(dir))
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	s.scratch = dir
+	return s, nil
+}
+
+// Discard deletes the index, so that the next [Open] starts it afresh.
+func Discard(state string) error { return removeIndex(IndexFile(state)) }
+
 // errOtherSchema is a file that is a database, and not this version's index.
 type errOtherSchema struct{}
 

@@ -5,6 +5,8 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"os"
 	"strings"
 	"sync"
 )
@@ -15,6 +17,8 @@ type Store struct {
 	dialect dialect
 	// state is the folder whose journal the store indexes, or "" if it stands alone.
 	state string
+	// scratch is the folder of a temporary index.
+	scratch string
 	// These spare goroutines the slower waiting in the database, and reading what another is reading.
 	writing, syncing sync.Mutex
 }
@@ -40,7 +44,7 @@ type source struct {
 }
 
 // Close releases the database.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error { return errors.Join(s.db.Close(), os.RemoveAll(s.scratch)) }
 
 // transaction is a write transaction that takes queries in the store's own spelling.
 type transaction struct {

@@ -246,7 +246,7 @@ func TestTheIndexFollowsItsJournal(t *testing.T) {
 	}
 	expect("a restored day", s, "long ago", "posted today")
 	for keep, want := range [][]string{{"long ago", "posted today"}, {"posted today"}} {
-		if _, err := days.Tidy(state, time.Now(), time.Duration(keep)*48*time.Hour); err != nil {
+		if err := days.Tidy(state, time.Now(), time.Duration(keep)*48*time.Hour); err != nil {
 			t.Fatal(err)
 		}
 		expect("tidied", s, want...)

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -33,9 +32,8 @@ func list(state string) ([]day, error) {
 	}
 	var days []day
 	for _, entry := range entries {
-		file, isArchive := strings.CutSuffix(entry.Name(), zipped)
-		name, isOurs := strings.CutSuffix(file, journal.Extension)
-		if _, err := time.Parse(time.DateOnly, name); err != nil || !isOurs {
+		name, isArchive := journal.DayOf(entry.Name())
+		if name == "" {
 			continue
 		}
 		info, err := os.Stat(filepath.Join(journal.Dir(state), entry.Name()))
@@ -43,7 +41,7 @@ func list(state string) ([]day, error) {
 			continue
 		}
 		if len(days) == 0 || days[len(days)-1].name != name {
-			days = append(days, day{name: name, path: filepath.Join(journal.Dir(state), file)})
+			days = append(days, day{name: name, path: filepath.Join(journal.Dir(state), name+journal.Extension)})
 		}
 		if d := &days[len(days)-1]; isArchive {
 			d.archive = info.Size()
@@ -57,33 +55,32 @@ func list(state string) ([]day, error) {
 // lock keeps readers and [Tidy] apart. Writers need none, since they never touch a closed day.
 func lock(state string) *flock.Flock { return flock.New(filepath.Join(journal.Dir(state), ".lock")) }
 
-// grace is how long after its end a day stays open, for a writer that was held up at midnight.
-const grace = time.Hour
-
 // Tidy compresses the closed days and, if keep is above zero, deletes the days that ended longer ago than
 // that. It does nothing while the journal is being read.
-func Tidy(state string, now time.Time, keep time.Duration) (deleted int, err error) {
+func Tidy(state string, now time.Time, keep time.Duration) error {
 	days, err := list(state)
 	if len(days) == 0 {
-		return 0, err
+		return err
 	}
 	l := lock(state)
 	if free, err := l.TryLock(); !free {
-		return 0, err
+		return err
 	}
 	defer l.Close()
 	if days, err = list(state); err != nil {
-		return 0, err
+		return err
 	}
 	for _, d := range days {
 		switch {
-		case keep > 0 && d.name < journal.Day(now.Add(-keep)):
-			err, deleted = errors.Join(err, remove(d.path), remove(d.path+zipped)), deleted+1
-		case d.plain > 0 && d.name < journal.Day(now.Add(-grace)):
+		case journal.Expired(d.name, now, keep):
+			err = errors.Join(err, remove(d.path), remove(d.path+zipped))
+		case journal.Closed(d.name, now) && d.plain == 0:
+			err = errors.Join(err, remove(d.path))
+		case journal.Closed(d.name, now):
 			err = errors.Join(err, d.compress())
 		}
 	}
-	return deleted, err
+	return err
 }
 
 func remove(path string) error {

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookwright-dev/hookwright/internal/audit"
+	"github.com/hookwright-dev/hookwright/internal/audit/report"
+	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/store"
+)
+
+func init() { register(newLogCommand) }
+
+func newLogCommand() *cobra.Command {
+	const tableLimit = 100
+	var options report.Options
+	var asJSON, asCSV, stats, reindex bool
+	cmd := &cobra.Command{
+		Use:   "log [TEXT...]",
+		Short: "Show what agents did, and what the hooks decided",
+		Long: `Show the journal of every project, oldest first, with each tool call once and how it ended.
+Each TEXT must occur in the command, paths, detail, prompt or reason. Filters add up; the values of one
+may be repeated or joined by commas. Times are local.`,
+		Example: `  hookwright log --on "last thursday" --project .
+  hookwright log --decision deny,ask --since 7d -v
+  hookwright log --file src/main.go
+  hookwright log "git push" --outcome failed
+  hookwright log --follow
+  hookwright log --since 2027-01-01 --csv > january.csv`,
+	}
+	filter := filterFlags(cmd, func(string) bool { return true })
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if options.Filter, err = filter(); err != nil {
+			return err
+		}
+		options.Filter.Text = append(options.Filter.Text, args...)
+		switch {
+		case options.Limit < 0:
+			return errors.New("--limit cannot be negative; 0 shows everything")
+		case asJSON:
+			options.Format = report.JSON
+		case asCSV:
+			options.Format = report.CSV
+		}
+		if !cmd.Flags().Changed("limit") && (options.Format == report.Table || options.Follow) {
+			options.Limit = tableLimit
+		}
+		if state, err := dirs.Env(os.Getenv).State(); err == nil && reindex {
+			if err := store.Discard(state); err != nil {
+				return err
+			}
+		}
+		index, err := audit.Open(cmd.Context(), os.Getenv, cmd.ErrOrStderr())
+		if err != nil {
+			return err
+		}
+		defer index.Close()
+		if err = printLog(cmd, index, options, stats); store.IsDamaged(err) {
+			return fmt.Errorf("%w; `hookwright log --reindex` rebuilds the index from the journal", err)
+		}
+		return err
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&asJSON, "json", false, "print JSON Lines")
+	flags.BoolVar(&asCSV, "csv", false, "print CSV that is safe to open in a spreadsheet")
+	flags.BoolVar(&stats, "stats", false, "count by decision, rule, outcome, tool, host and project")
+	flags.BoolVarP(&options.Follow, "follow", "f", false, "go on printing entries as they come")
+	flags.IntVarP(&options.Limit, "limit", "n", 0, "show only the latest `N` entries, or all for 0 (default 100 in a table, else all)")
+	flags.BoolVarP(&options.Verbose, "verbose", "v", false, "show reasons and failures, and cut nothing")
+	flags.BoolVar(&reindex, "reindex", false, "rebuild the index from the journal first")
+	cmd.MarkFlagsMutuallyExclusive("json", "csv")
+	cmd.MarkFlagsMutuallyExclusive("stats", "csv")
+	cmd.MarkFlagsMutuallyExclusive("stats", "follow")
+	return cmd
+}
+
+func printLog(cmd *cobra.Command, index *store.Store, options report.Options, stats bool) error {
+	if stats {
+		tallies, err := index.Count(cmd.Context(), options.Filter)
+		if err != nil {
+			return err
+		}
+		return report.Summarise(tallies).Print(cmd.OutOrStdout(), options.Format)
+	}
+	count, more, err := report.Print(cmd.Context(), index, cmd.OutOrStdout(), options)
+	switch {
+	case err != nil, options.Follow:
+	case more && !cmd.Flags().Changed("limit"):
+		cmd.PrintErrf("These are the latest %d entries; --limit 0 shows all.\n", count)
+	case count == 0 && options.Format == report.Table:
+		if seq, _ := index.Seq(cmd.Context()); seq == 0 {
+			cmd.PrintErrln("The journal is empty. `hookwright install` starts it, and `hookwright doctor` checks that it is being written.")
+		} else {
+			cmd.PrintErrln("No entry matches.")
+		}
+	}
+	return err
+}
+
+// filterFlags adds the wanted filters to a command, and returns what reads them.
+func filterFlags(cmd *cobra.Command, wanted func(name string) bool) func() (store.Filter, error) {
+	given := map[string]*[]string{}
+	for _, key := range store.Keys() {
+		if wanted(key.Name) {
+			given[key.Name] = cmd.Flags().StringArray(key.Name, nil, key.Help)
+		}
+	}
+	return func() (store.Filter, error) {
+		values := map[string][]string{}
+		for name, list := range given {
+			values[name] = *list
+		}
+		f, err := store.ParseFilter(values, time.Now())
+		if isFromHere(f.Project) {
+			dir, _ := filepath.Abs(f.Project) // Without a working folder, nothing matches.
+			f.Project = dirs.Env(os.Getenv).Project(dir)
+		}
+		if isFromHere(f.File) {
+			f.File, _ = filepath.Abs(f.File)
+		}
+		return f, err
+	}
+}
+
+// isFromHere tells a path that starts with . or .. from a name or the end of a path.
+func isFromHere(path string) bool {
+	first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
+	return slices.Contains([]string{".", ".."}, first)
+}

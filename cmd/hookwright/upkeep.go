@@ -1,0 +1,26 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookwright-dev/hookwright/internal/audit"
+)
+
+func init() { register(newUpkeepCommand) }
+
+func newUpkeepCommand() *cobra.Command {
+	var ended string
+	cmd := &cobra.Command{
+		Use:    "upkeep",
+		Short:  "Take transcripts' calls into the journal, and compress and expire its days. The runner starts this",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return audit.Upkeep(cmd.Context(), os.Getenv, ended)
+		},
+	}
+	cmd.Flags().StringVar(&ended, "ended", "", "the `transcript` whose turn has just ended")
+	return cmd
+}

@@ -1,0 +1,42 @@
+package runner
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/journal"
+	"github.com/hookwright-dev/hookwright/internal/proc"
+	"github.com/hookwright-dev/hookwright/internal/runner/scene"
+)
+
+// startUpkeep leaves to a detached process what would hold the agent up: reading the transcript when a
+// turn ends, and compressing and expiring the journal's days.
+func startUpkeep(s *scene.Scene, e event.Event) error {
+	base := e.Base()
+	ending := base.Name == event.OnStop || base.Name == event.OnSessionEnd
+	if !ending && base.Name != event.OnSessionStart {
+		return nil
+	}
+	var ended string
+	if !s.Policy.Audit.Off() && filepath.IsAbs(base.TranscriptPath) {
+		if err := (journal.Transcript{Host: base.Host, Project: s.Policy.Root, Path: base.TranscriptPath}).Watch(s.State); err != nil {
+			return err
+		}
+		if _, err := os.Stat(base.TranscriptPath); ending && err == nil {
+			ended = base.TranscriptPath
+		}
+	}
+	if ended == "" && !journal.Untidy(s.State, time.Now(), s.Policy.Audit.Keep) {
+		return nil
+	}
+	program, err := proc.Sibling("hookwright")
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(program, "upkeep", "--ended="+ended)
+	cmd.Dir, cmd.Env = s.State, s.Environ()
+	return proc.Detach(cmd)
+}

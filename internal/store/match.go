@@ -1,0 +1,30 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/hookwright-dev/hookwright/internal/journal"
+)
+
+// Match returns, for each record, the entry that it is or would be part of, or nil. It stores nothing,
+// and cleans the records in place.
+func (s *Store) Match(ctx context.Context, records []journal.Record) ([]*Entry, error) {
+	begun, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	defer begun.Rollback() //nolint:errcheck // Nothing was written.
+	for i := range records {
+		records[i].Clean()
+	}
+	keys := keysOf(records)
+	linked, err := (&transaction{Tx: begun, dialect: s.dialect}).linked(ctx, keys, records)
+	entries := make([]*Entry, len(records))
+	for i := range records {
+		if entries[i] = entryOf(&records[i], linked[keys[i]]); entries[i] != nil {
+			entries[i].absorb(&records[i])
+		}
+	}
+	return entries, err
+}
