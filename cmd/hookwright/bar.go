@@ -48,7 +48,7 @@ Exit status: 0 if the bar is met, 1 if it is not, 2 if it could not be judged.`,
 			if err != nil {
 				return err
 			}
-			report, err := bar.Run(root, found, options)
+			report, err := bar.Run(cmd.Context(), root, found, options)
 			if err != nil {
 				return err
 			}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/install"
 	"github.com/hookwright-dev/hookwright/internal/probe"
 	"github.com/hookwright-dev/hookwright/internal/settings"
@@ -100,16 +99,8 @@ func (f *searchFlags) find(args []string) (root string, found []*settings.File, 
 		return "", nil, fmt.Errorf("unknown format %q; %s", f.format, text.Suggest(f.format, formats))
 	}
 	search := settings.Search{Env: os.Getenv}
-	switch f.scope {
-	case "":
-	case "project":
-		search.Scopes = []host.Scope{host.Project, host.Local}
-	case "plugin", "user":
-		search.Scopes = []host.Scope{host.Scope(f.scope)}
-	case "all":
-		search.Scopes = []host.Scope{host.User, host.Project, host.Local, host.Plugin}
-	default:
-		return "", nil, fmt.Errorf("unknown scope %q; %s", f.scope, text.Suggest(f.scope, []string{"plugin", "project", "user", "all"}))
+	if search.Scopes, err = settings.ParseScope(f.scope); err != nil {
+		return "", nil, err
 	}
 	if search.Hosts, err = install.Hosts(f.hosts); err != nil {
 		return "", nil, err

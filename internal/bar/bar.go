@@ -3,6 +3,7 @@
 package bar
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -20,8 +21,6 @@ type Options struct {
 	Propose string
 	// Ratchet judges only whether each registration is in the project's committed list.
 	Ratchet bool
-	// Usage returns the project's recorded tool calls. It may be nil.
-	Usage func(project string) (Usage, error)
 }
 
 // Report is the verdict on one folder.
@@ -32,7 +31,7 @@ type Report struct {
 	Entries []*Entry      `json:"entries"`
 	Unions  []*EventUnion `json:"unions"`
 	// Usage says where the counts come from. It is absent if there is no record.
-	Usage *UsageSummary `json:"usage,omitempty"`
+	Usage *Usage `json:"usage,omitempty"`
 	// Notes are about the folder as a whole.
 	Notes []string `json:"notes,omitempty"`
 
@@ -107,7 +106,7 @@ type review struct {
 }
 
 // Run judges the registrations in the files that were found at path, and the policy that goes with them.
-func Run(path string, found []*settings.File, o Options) (*Report, error) {
+func Run(ctx context.Context, path string, found []*settings.File, o Options) (*Report, error) {
 	dir, err := folderOf(path, found)
 	if err != nil {
 		return nil, err
@@ -135,7 +134,7 @@ func Run(path string, found []*settings.File, o Options) (*Report, error) {
 	}
 	r.noteUnusedClaims()
 	r.unite()
-	r.count()
+	r.count(ctx)
 	r.Passed = !slices.ContainsFunc(r.Entries, func(e *Entry) bool { return len(e.Failures) > 0 && (e.Proposed || o.Propose == "") })
 	return &r.Report, nil
 }
@@ -182,7 +181,7 @@ func (r *review) addPolicy(found []*settings.File) error {
 		own := slices.DeleteFunc(slices.Clone(runners), func(e *Entry) bool { return rootOf(e) != root })
 		needs := p.Needs()
 		for _, need := range needs {
-			if host.PerCall(need.Event) && (need.Rule != nil || len(own) > 0) {
+			if host.PerCall(need.Event) && (need.Rule != nil || len(own) > 0 && slices.ContainsFunc(hostsOf(own), need.AppliesOn)) {
 				r.Entries = append(r.Entries, r.policyEntry(need, r.fileOf(p, need), hostsOf(own)))
 			}
 		}

@@ -1,15 +1,19 @@
 package bar
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/install"
+	"github.com/hookwright-dev/hookwright/internal/journal"
 	"github.com/hookwright-dev/hookwright/internal/settings"
 	"github.com/hookwright-dev/hookwright/internal/testenv"
 )
@@ -37,7 +41,7 @@ func try(env *testenv.Env, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Run(env.Project, found, o)
+	return Run(context.Background(), env.Project, found, o)
 }
 
 func judge(t *testing.T, env *testenv.Env, o Options) *Report {
@@ -91,7 +95,7 @@ func TestAClaimNamesWholeWords(t *testing.T) {
 	env := testenv.New(t)
 	env.Write(settingsFile, hooks("PreToolUse", "Agent"))
 	env.Write(claimsFile, "per_call:\n  - {hook: 0.sh, "+justified+"}\n")
-	if report := judge(t, env, Options{}); report.Passed || !slices.Equal(report.Notes, []string{`.hooks-eval.yaml:2: "0.sh" justifies no hook that was judged.`}) {
+	if report := judge(t, env, Options{}); report.Passed || report.Notes[0] != `.hooks-eval.yaml:2: "0.sh" justifies no hook that was judged.` {
 		t.Errorf("passed %v, notes %q", report.Passed, report.Notes)
 	}
 }
@@ -120,11 +124,16 @@ func TestVendoredTerms(t *testing.T) {
 func TestReachAndMechanisms(t *testing.T) {
 	env := testenv.New(t)
 	env.Write(settingsFile, hooks("PreToolUse", "Bash(git push*)", "Write|Bash"))
-	usage := func(string) (Usage, error) {
-		return Usage{Source: "journal", Calls: map[Call]int{{Tool: "Bash"}: 5, {Tool: "Write"}: 2, {Tool: "Read"}: 30, {Tool: "mcp__db__query"}: 1}}, nil
+	for tool, calls := range map[string]int{"Bash": 5, "Write": 2, "Read": 30, "mcp__db__query": 1} {
+		for i := range calls {
+			record := journal.New(journal.FromHook, time.Now())
+			record.Host, record.Event, record.Project, record.Tool, record.ToolUseID = event.Claude, event.OnPreToolUse, env.Project, tool, fmt.Sprint(tool, i)
+			if err := journal.Append(env.State(), record); err != nil {
+				t.Fatal(err)
+			}
+		}
 	}
 	summary := func(o Options) (lines []string) {
-		o.Usage = usage
 		report := judge(t, env, o)
 		for _, e := range report.Entries {
 			var numbers []int
@@ -184,6 +193,20 @@ func TestADefaultInstallPasses(t *testing.T) {
 		env.Write(".hookwright.yaml", "rules: [{name: tidy, command: npm install, deny: Use pnpm.}]")
 		if got := terms(judge(t, env, Options{})); got != "must-1 must-not-1 customer-value" {
 			t.Errorf("%s: an unjustified rule fails %q", scope, got)
+		}
+	}
+}
+
+func TestOptInBuiltIns(t *testing.T) {
+	for policy, want := range map[string]string{
+		"secrets: {output: redact, writes: block, sends: block}": "",
+		"audit: {mode: live}": "must-1 must-not-1 must-1 must-not-1",
+	} {
+		env := testenv.New(t)
+		env.Write(".hookwright.yaml", policy)
+		installAll(t, env, host.Project)
+		if got := terms(judge(t, env, Options{})); got != want {
+			t.Errorf("%s: fails %q, want %q", policy, got, want)
 		}
 	}
 }

@@ -128,19 +128,23 @@ func (r *review) policyEntry(need policy.Need, file string, hosts []*host.Table)
 		Kind: builtIn, Name: need.Name, Event: string(need.Event), CanDeny: need.CanStop, Value: need.Value,
 		Justification: Justification(need.PerCall), Failures: []Failure{},
 	}
-	e.protects = need.CanStop || need.Event == event.OnPostToolUse && need.Rule == nil
+	e.protects = need.CanStop || need.Rule == nil && host.Claude().Can(need.Event).Has(host.Feedback)
 	if rule := need.Rule; rule != nil {
 		e.Kind, e.File, e.Line = policyRule, r.rel(file), rule.Line
 		e.protects = e.protects || rule.Action() == policy.RewriteAction || rule.Run != "" && host.Claude().Can(need.Event).Has(host.ReplaceOutput)
 		e.Placements = rulePlacements(rule)
 	}
 	for _, t := range hosts {
-		if need.Rule == nil || need.Rule.AppliesOn(t.ID) {
+		if need.AppliesOn(t) {
 			e.Reach = append(e.Reach, needReach(t, need))
 		}
 	}
 	e.findHotTools()
-	e.judge("beside the rule")
+	if need.Rule == nil {
+		e.judge("this opt-in part of the policy prevents nothing; turn it off to meet the bar")
+	} else {
+		e.judge("write one under per_call: beside the rule")
+	}
 	if strings.TrimSpace(e.Value) == "" {
 		e.fail(termValue, "it does not say what it does for people; add value: to the rule")
 	}
@@ -153,7 +157,7 @@ func (e *Entry) serve(needs []policy.Need) {
 	var names []string
 	e.CanDeny = false
 	for _, need := range needs {
-		if facts := t.Event(need.Event); facts != nil && facts.Key() == e.hook.Key && (need.Rule == nil || need.Rule.AppliesOn(t.ID)) {
+		if facts := t.Event(need.Event); facts != nil && facts.Key() == e.hook.Key && need.AppliesOn(t) {
 			names, e.CanDeny = append(names, need.Name), e.CanDeny || need.CanStop
 		}
 	}

@@ -40,7 +40,7 @@ func (r *review) judgeHook(e *Entry, h *rules.Hook) error {
 		return err
 	}
 	e.Justification, e.Value, e.Placements = claim.Justification, strings.TrimSpace(claim.Value), hookPlacements(e, h)
-	e.judge("in " + claimsFile)
+	e.judge("write one under per_call: in " + claimsFile)
 	if len(h.Code.Sources) > 0 && customerValue(h.Code.Sources[0].Data) != "" {
 		e.Value = secret.Redact(customerValue(h.Code.Sources[0].Data))
 	}
@@ -69,13 +69,13 @@ func (e *Entry) judgeVendoredMatcher() {
 	}
 }
 
-// judge checks the written justification, which is kept at home.
-func (e *Entry) judge(home string) {
+// judge checks the written justification. remedy says what to do if there is none.
+func (e *Entry) judge(remedy string) {
 	j := e.Justification
 	outcome := strings.Join(words(j.Outcome), "-")
 	switch {
 	case j == (Justification{}):
-		e.fail(termOutcome, "it has no justification; write one under per_call: %s", home)
+		e.fail(termOutcome, "it has no justification; %s", remedy)
 	case !slices.Contains([]string{"costly-mistake", "irrecoverable-loss", "security"}, outcome):
 		e.fail(termOutcome, "the outcome must be %s, and is %q; convention, tidiness, faster feedback and a cheap start do not count", outcomes, j.Outcome)
 	case outcome == "security" && !e.protects:

@@ -30,9 +30,6 @@ func (r *Report) WriteText(w io.Writer) {
 		}
 		fmt.Fprintln(w, text.Printable(line))
 	}
-	if r.Usage == nil && judged > 0 {
-		fmt.Fprintln(w, "No journal or transcript has calls of this project, so there are no counts.")
-	}
 	for _, note := range r.Notes {
 		fmt.Fprintln(w, text.Printable(note))
 	}

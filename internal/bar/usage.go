@@ -1,49 +1,42 @@
 package bar
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/replay"
 )
 
-// Usage is a project's recorded tool calls.
+// Usage describes the record that the counts come from.
 type Usage struct {
-	// Source names the record, such as "journal".
-	Source string
-	Since  time.Time
-	Calls  map[Call]int
-}
-
-// Call is a class of recorded calls.
-type Call struct {
-	// Tool is Claude Code's name.
-	Tool string
-	// Failed is set if the tool ran and failed, and Denied if it never ran.
-	Failed, Denied bool
-}
-
-// UsageSummary describes the record that the counts come from.
-type UsageSummary struct {
+	// Source is the journal or the transcripts.
 	Source string    `json:"source"`
 	Since  time.Time `json:"since,omitzero"`
 	Calls  int       `json:"calls"`
+
+	counts []replay.CallCount
 }
 
-func (r *review) count() {
-	if r.Options.Usage == nil || len(r.Entries) == 0 {
+func (r *review) count(ctx context.Context) {
+	if len(r.Entries) == 0 || r.Ratchet {
 		return
 	}
-	usage, err := r.Options.Usage(r.project)
-	if err != nil {
+	usage := &Usage{}
+	var err error
+	if usage.counts, usage.Source, usage.Since, err = replay.CountCalls(ctx, r.Env, r.project); err != nil {
 		r.Notes = append(r.Notes, "The record of calls could not be read in full: "+err.Error())
 	}
-	if len(usage.Calls) == 0 {
+	if len(usage.counts) == 0 {
+		if err == nil {
+			r.Notes = append(r.Notes, "No journal or transcript has calls of this project, so there are no counts.")
+		}
 		return
 	}
-	r.Report.Usage = &UsageSummary{usage.Source, usage.Since, *usage.fired(event.OnPreToolUse, func(string) bool { return true })}
+	r.Usage, usage.Calls = usage, *usage.fired(event.OnPreToolUse, func(string) bool { return true })
 	for _, e := range r.Entries {
 		if len(e.Reach) > 0 {
 			reach := e.Reach[0]
@@ -70,14 +63,14 @@ func (r Reach) fires(tool string) bool {
 	return isMCP && r.match.Matches(t.Dialect.MCP.Of(server, name))
 }
 
-// fired counts the calls that raise an event for the selected tools. No record says which calls needed
-// permission, so for PermissionRequest it is an upper bound.
-func (u Usage) fired(name event.Name, selects func(tool string) bool) *int {
+// fired counts the calls that raise an event for the selected tools. It is an upper bound, since it takes in
+// the calls that needed no permission, and those that were refused.
+func (u *Usage) fired(name event.Name, selects func(tool string) bool) *int {
 	n := 0
-	for call, count := range u.Calls {
-		raised := host.BeforeTool(name) || !call.Denied && call.Failed == (name == event.OnPostToolUseFailure)
+	for _, call := range u.counts {
+		raised := host.BeforeTool(name) || call.Failed == (name == event.OnPostToolUseFailure)
 		if raised && selects(call.Tool) {
-			n += count
+			n += call.Calls
 		}
 	}
 	return &n

@@ -13,7 +13,10 @@ import (
 func limits(t *host.Table, needs []policy.Need) []string {
 	var notes []string
 	for _, need := range needs {
-		if note := limit(t, need); note != "" && !slices.Contains(notes, note) {
+		standIn := func(other policy.Need) bool {
+			return other.Name == need.Name && other.Unless == need.Event && other.AppliesOn(t) && t.Event(other.Event) != nil
+		}
+		if note := limit(t, need); note != "" && !slices.ContainsFunc(needs, standIn) && !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}
 	}
@@ -33,7 +36,7 @@ func limit(t *host.Table, need policy.Need) string {
 	lacks := func(ability host.Ability) bool { return can&ability == 0 && host.Claude().Can(need.Event)&ability != 0 }
 	var cause, result string
 	switch {
-	case need.Rule != nil && !need.Rule.AppliesOn(t.ID):
+	case !need.AppliesOn(t):
 		return ""
 	case facts == nil && need.Rule == nil && need.Event == event.OnPreSkillShellCommand:
 		return "" // A host without the event has no skill shell to guard.
@@ -51,6 +54,8 @@ func limit(t *host.Table, need policy.Need) string {
 		cause, result = "takes no approval from a hook here", "leaves the prompt in place"
 	case (action == policy.ContextAction || action == policy.WarnAction) && lacks(host.Context|host.PlainContext) && !host.EndsTurn(need.Event):
 		cause, result = fmt.Sprintf("gives the model no text from %s", need.Event), "does not reach the model"
+	case need.Rule == nil && need.PerCall.Outcome != "" && lacks(host.ReplaceOutput):
+		cause, result = "cannot replace a tool's output", "cannot change what the model gets"
 	case facts.EveryRequest:
 		cause, result = fmt.Sprintf("raises %s before each request to the model", facts.Key()), "runs that often"
 	default:
