@@ -104,11 +104,7 @@ func stem(name string) string {
 // DeadParts describes the parts of the policy that a host will never start the runner for.
 func DeadParts(p *policy.Policy, t *host.Table, env dirs.Env) (notices []string) {
 	needs := p.Needs()
-	for _, need := range needs {
-		if need.Rule != nil && need.Rule.AppliesOn(t.ID) && t.Event(need.Event) == nil {
-			notices = append(notices, fmt.Sprintf("rule %s cannot run: %s has no %s event. List the rule's hosts to silence this.", need.Name, t.Title, need.Event))
-		}
-	}
+	notices = RulesWithoutEvent(needs, t)
 	// A runner that is registered some other way, as by a plugin, cannot know what it is registered for.
 	if installed, _ := registration.Installed(t, env, p.Root); len(installed) == 0 {
 		return notices
@@ -125,6 +121,16 @@ func DeadParts(p *policy.Policy, t *host.Table, env dirs.Env) (notices []string)
 			}
 		}
 		notices = append(notices, fmt.Sprintf("the runner is not registered for %s, so run `hookwright install`. It is needed by: %s.", gap, strings.Join(names, ", ")))
+	}
+	return notices
+}
+
+// RulesWithoutEvent describes the rules whose event the host lacks.
+func RulesWithoutEvent(needs []policy.Need, t *host.Table) (notices []string) {
+	for _, need := range needs {
+		if need.Rule != nil && need.Rule.AppliesOn(t.ID) && t.Event(need.Event) == nil {
+			notices = append(notices, fmt.Sprintf("rule %s cannot run: %s has no %s event. List the rule's hosts to silence this.", need.Name, t.Title, need.Event))
+		}
 	}
 	return notices
 }
