@@ -2,6 +2,7 @@ package deliver
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"net/url"
@@ -43,14 +44,17 @@ func whole(m outbox.Message) string { return strings.TrimSpace(m.Title + "\n" + 
 
 // request spells a message for a service on the web.
 func request(to policy.Address, item *outbox.Item, m outbox.Message) web.Request {
-	u, _ := url.Parse(to.Target) // The policy has parsed it.
-	r := web.Request{Header: web.Bearer(to.Token)}
+	r := web.Request{URL: to.Target, Header: web.Bearer(to.Token)}
+	u, err := url.Parse(to.Target)
+	if err != nil {
+		return r // Sending it says so, without quoting the URL as this error does.
+	}
 	var body object
 	switch to.Service {
 	case policy.Slack:
 		body = slack(m)
 	case policy.Telegram:
-		body = telegram(m, to.Chat)
+		body = telegram(m, cmp.Or(to.Chat, u.Query().Get("chat_id")))
 	case policy.Discord:
 		// Without wait, Discord says nothing about a message that it drops.
 		query := u.Query()

@@ -3,7 +3,6 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/hookwright-dev/hookwright/internal/dirs"
@@ -34,16 +33,28 @@ func (t Template) Expand(env dirs.Env) (string, error) {
 }
 
 // URL is [Template.Expand] for an http or https URL.
-func (t Template) URL(env dirs.Env) (*url.URL, error) {
+func (t Template) URL(env dirs.Env) (string, error) {
 	expanded, err := t.Expand(env)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	u, err := url.Parse(strings.TrimSpace(expanded))
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, errors.New("the address is not a valid http:// or https:// URL")
+	expanded = strings.TrimSpace(expanded)
+	if u := splitURL(expanded); u.host == "" || u.scheme != "http" && u.scheme != "https" || strings.ContainsAny(u.host, " \t\n") {
+		return "", errors.New("the address is not a valid http:// or https:// URL")
 	}
-	return u, nil
+	return expanded, nil
+}
+
+// urlParts is a rough split, in place of net/url, which would add to the start-up of every call. Senders parse properly.
+type urlParts struct{ scheme, host, path, query string }
+
+func splitURL(address string) (u urlParts) {
+	address, _, _ = strings.Cut(address, "#")
+	address, u.query, _ = strings.Cut(address, "?")
+	u.scheme, address, _ = strings.Cut(address, "://")
+	u.host, u.path, _ = strings.Cut(address, "/")
+	u.host, _, _ = strings.Cut(u.host[strings.LastIndexByte(u.host, '@')+1:], ":")
+	return urlParts{strings.ToLower(u.scheme), strings.ToLower(u.host), "/" + u.path, u.query}
 }
 
 func isVariableName(name string) bool {

@@ -102,7 +102,7 @@ func (s *ContextSource) checkIssues(c checker) {
 	if s.Limit = cmp.Or(s.Limit, 10); s.Limit > 50 {
 		c.at("limit").fail("50 issues are the most that is listed")
 	}
-	if strings.Count(s.Issues, "/") > 1 || strings.ContainsAny(s.Issues, ": ") || path.Clean(s.Issues) != s.Issues || strings.IndexAny(s.Issues, "-./") == 0 {
+	if strings.Count(s.Issues, "/") > 1 || strings.ContainsAny(s.Issues, ":?#% ") || path.Clean(s.Issues) != s.Issues || strings.IndexAny(s.Issues, "-./") == 0 {
 		c.at("issues").fail("issues is OWNER/NAME, or the name of a git remote")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -95,28 +94,29 @@ func (n *Notifier) Address(env dirs.Env) (Address, error) {
 	if n.Service == Desktop {
 		return Address{Service: Desktop}, nil
 	}
-	u, urlErr := n.URL.URL(env)
+	target, urlErr := n.URL.URL(env)
 	chat, chatErr := n.Chat.Expand(env)
 	token, tokenErr := n.Token.Expand(env)
 	if err := cmp.Or(urlErr, chatErr, tokenErr); err != nil {
 		return Address{}, fmt.Errorf("%s: %w", n.Where(), err)
 	}
-	a := Address{cmp.Or(n.Service, serviceOf(u)), u.String(), cmp.Or(chat, u.Query().Get("chat_id")), token}
+	u := splitURL(target)
+	a := Address{cmp.Or(n.Service, serviceOf(u)), target, chat, token}
 	switch {
-	case a.Service == Telegram && a.Chat == "":
+	case a.Service == Telegram && chat == "" && !strings.Contains("&"+u.query, "&chat_id="):
 		return Address{}, fmt.Errorf("%s: Telegram needs chat", n.Where())
-	case a.Service == Ntfy && strings.Trim(u.Path, "/") == "":
+	case a.Service == Ntfy && strings.Trim(u.path, "/") == "":
 		return Address{}, fmt.Errorf("%s: ntfy's URL must end in the topic", n.Where())
 	}
 	return a, nil
 }
 
 // serviceOf also goes by the path, which stays the same behind a proxy.
-func serviceOf(u *url.URL) Service {
-	host := strings.ToLower(u.Hostname())
-	discordPath, _ := path.Match("/api/webhooks/[0-9]*/*", u.Path)
-	slackPath, _ := path.Match("/services/T*/B*/*", u.Path)
-	telegramPath, _ := path.Match("/bot*/sendMessage", u.Path)
+func serviceOf(u urlParts) Service {
+	host := u.host
+	discordPath, _ := path.Match("/api/webhooks/[0-9]*/*", u.path)
+	slackPath, _ := path.Match("/services/T*/B*/*", u.path)
+	telegramPath, _ := path.Match("/bot*/sendMessage", u.path)
 	switch {
 	case host == "hooks.slack.com" || host == "hooks.slack-gov.com" || slackPath:
 		return Slack

@@ -75,7 +75,7 @@ func (s *Sync) Address(env dirs.Env) (Address, error) {
 	if err := cmp.Or(apiErr, tokenErr, pageErr); err != nil {
 		return Address{}, fmt.Errorf("%s: %w", s.Where(), err)
 	}
-	return Address{Service: Notion, Target: api.JoinPath("v1", "blocks", pageID(page), "children").String(), Token: token}, nil
+	return Address{Service: Notion, Target: strings.TrimRight(api, "/") + "/v1/blocks/" + pageID(page) + "/children", Token: token}, nil
 }
 
 // pageID returns the 32 hexadecimal digits that end a page's id or link, or "".

@@ -184,13 +184,20 @@ func isPasswordLike(value string) bool {
 
 // isReference recognises a variable, a template, a path, a URL or a piece of code in a value's place.
 func isReference(value string) bool {
-	if strings.IndexByte("$%{[(<*@", value[0]) >= 0 || strings.Contains(value, "${") || strings.Contains(value, "://") {
+	if strings.IndexByte("$%{[(<*@", value[0]) >= 0 || isVersion(value) || strings.Contains(value, "${") || strings.Contains(value, "://") {
 		return true
 	}
 	if name := (word | dot).end(value, 0); name > 0 && name < len(value) && (value[name] == '(' || value[name] == '[') {
 		return classChanges(value[:name])*3 < name
 	}
 	return strings.ContainsAny(value, "./") && classChanges(value)*4 < len(value) && tokenByte.all(value)
+}
+
+// isVersion recognises what a manifest has beside a package whose name ends like a secret's.
+func isVersion(value string) bool {
+	value = strings.TrimLeft(value, "^~=v")
+	major := digit.end(value, 0)
+	return major > 0 && major < 5 && dot.at(value, major) && digit.at(value, major+1)
 }
 
 func isDigest(value string) bool {

@@ -8,6 +8,8 @@ const (
 	// keyLine is the least length of a full line of a key, and keyGap the most that may come between two:
 	// headers, quotes, line numbers or a file's name.
 	keyLine, keyGap = 40, 200
+	// lastLine is the least that counts of a line that was cut short.
+	lastLine = 12
 )
 
 // findPrivateKeys finds PEM, OpenSSH and PGP keys, also when they are quoted, numbered or cut short.
@@ -42,7 +44,9 @@ func keyEnd(text string, i int) int {
 			break
 		}
 		next := base64.end(text, at)
-		if line := text[at:next]; len(line) >= keyLine && (end > i || isRandom(line) && !isPlaceholder(line)) {
+		line := text[at:next]
+		first := end == i && len(line) >= keyLine && isRandom(line) && !isPlaceholder(line)
+		if first || end > i && (len(line) >= keyLine || len(line) >= lastLine && isRandom(line)) {
 			end = next
 		}
 		at = max(next, at+1)

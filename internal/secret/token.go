@@ -125,8 +125,9 @@ func matchInfix(text string, i int) Match {
 		if !strings.HasPrefix(text[i:], s.prefix) {
 			continue
 		}
-		start := s.lead.of.start(text, i, s.lead.most+1)
-		if n := i - start; n < s.lead.least || n > s.lead.most {
+		// Telegram's URLs have "bot" right before the token.
+		start := s.lead.of.start(text, i, s.lead.most)
+		if i-start < s.lead.least || !startsWord(text, start) && !strings.HasSuffix(text[:start], "/bot") {
 			continue
 		}
 		if end, ok := s.match(text, i); ok && !isPlaceholder(text[start:end]) {

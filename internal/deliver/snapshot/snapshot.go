@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookwright-dev/hookwright/internal/files"
@@ -95,8 +96,8 @@ func writeTree(ctx context.Context, repo git.Repo, gitDir string) (tree string, 
 		return "", nil, err
 	}
 	// A credential file is never handed to git, so that not even a loose object holds it.
-	kept, omitted := sift(repo.Dir, git.Split(listed))
-	if err := change(omitted, "--force-remove", "-z", "--stdin"); err != nil {
+	kept, gone, omitted := sift(repo.Dir, git.Split(listed))
+	if err := change(slices.Concat(gone, omitted), "--force-remove", "-z", "--stdin"); err != nil {
 		return "", nil, err
 	}
 	if err := change(kept, "--add", "--remove", "--replace", "--ignore-skip-worktree-entries", "-z", "--stdin"); err != nil {
@@ -119,8 +120,9 @@ func copyIndex(from, to string) error {
 	return cmp.Or(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }
 
-// sift leaves out credentials, repositories that are nested but no submodules, and what now lies beyond a link.
-func sift(root string, paths []string) (kept, omitted []string) {
+// sift omits credentials, and repositories that are nested but no submodules. A tracked file is gone if a
+// folder has taken its place, or a link has taken its folder's.
+func sift(root string, paths []string) (kept, gone, omitted []string) {
 	linked := map[string]bool{}
 	for _, path := range paths {
 		file := filepath.Join(root, path)
@@ -128,20 +130,27 @@ func sift(root string, paths []string) (kept, omitted []string) {
 		if _, known := linked[dir]; !known {
 			linked[dir] = files.Resolve(dir) != dir
 		}
-		if strings.HasSuffix(path, "/") || linked[dir] || secret.IsCredentialFile(path) || holdsSecret(file) {
+		info, err := os.Lstat(file)
+		switch {
+		case linked[dir] || err == nil && info.IsDir() && isPlainFolder(file):
+			gone = append(gone, path)
+		case strings.HasSuffix(path, "/") || secret.IsCredentialFile(path) || err == nil && info.Mode().IsRegular() && holdsSecret(file):
 			omitted = append(omitted, strings.TrimSuffix(path, "/"))
-		} else {
+		default:
 			kept = append(kept, path)
 		}
 	}
-	return kept, omitted
+	return kept, gone, omitted
+}
+
+// isPlainFolder is false for a submodule, which holds a .git or nothing.
+func isPlainFolder(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return len(entries) > 0 && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" })
 }
 
 // holdsSecret also reports a file that cannot be read.
 func holdsSecret(path string) bool {
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
 	f, err := os.Open(path)
 	if err != nil {
 		return true

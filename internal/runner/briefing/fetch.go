@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/hookwright-dev/hookwright/internal/git"
@@ -44,13 +43,13 @@ func fetch(ctx context.Context, s *scene.Scene, source *policy.ContextSource) (s
 }
 
 func requestFor(ctx context.Context, s *scene.Scene, source *policy.ContextSource) (Request, error) {
-	u, urlErr := cmp.Or(source.URL, source.API, "https://api.github.com").URL(s.Env)
+	address, urlErr := cmp.Or(source.URL, source.API, "https://api.github.com").URL(s.Env)
 	token, tokenErr := source.Token.Expand(s.Env)
 	if err := cmp.Or(urlErr, tokenErr); err != nil {
 		return Request{}, err
 	}
 	if source.Kind == policy.URLSource {
-		return Request{URL: u.String(), Token: token}, nil
+		return Request{URL: address, Token: token}, nil
 	}
 	repository := source.Issues
 	if !strings.Contains(repository, "/") {
@@ -67,10 +66,8 @@ func requestFor(ctx context.Context, s *scene.Scene, source *policy.ContextSourc
 	if source.API == "" {
 		token = cmp.Or(token, s.Env("GH_TOKEN"), s.Env("GITHUB_TOKEN"))
 	}
-	u = u.JoinPath("repos", repository, "issues")
 	// The list also holds pull requests, so ask for a full page.
-	u.RawQuery = url.Values{"state": {"open"}, "sort": {"updated"}, "per_page": {"100"}}.Encode()
-	return Request{u.String(), token, source.Limit}, nil
+	return Request{strings.TrimRight(address, "/") + "/repos/" + repository + "/issues?state=open&sort=updated&per_page=100", token, source.Limit}, nil
 }
 
 // splitRemote splits a remote's address, as a URL or in scp's form, into OWNER/NAME and what comes before.
