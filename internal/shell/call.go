@@ -35,10 +35,14 @@ func (e *evaluator) call(c *syntax.CallExpr) {
 	}
 }
 
+// steers reports whether the variable can change what a later program does, as PATH and GIT_SSH_COMMAND do.
+func (e *evaluator) steers(name string) bool {
+	return e.getenv(name) != "" || name == "PATH" || name == "IFS"
+}
+
 func (e *evaluator) assign(a *syntax.Assign, exported bool) {
 	name := a.Name.Value
-	// A variable can change what a later program does, as PATH and GIT_SSH_COMMAND do.
-	e.guessed = e.guessed || exported || e.getenv(name) != "" || name == "PATH" || name == "IFS"
+	e.guessed = e.guessed || exported || e.steers(name)
 	var values []Word
 	if a.Append {
 		values, _ = e.lookup(name)

@@ -166,47 +166,6 @@ func (inv *Invocation) Known() bool {
 		!slices.ContainsFunc(inv.Redirects, func(r Redirect) bool { return unknown(r.Target) })
 }
 
-// Is reports whether the invocation runs the program words[0] with the other words among its arguments.
-// Flags may stand anywhere, and short ones may be bundled. The remaining words must be its first operands,
-// in order, not counting what may be a flag's value: `terraform apply` is `terraform -chdir=prod apply`.
-func (inv *Invocation) Is(words ...string) bool {
-	if len(words) == 0 || inv.Program != programName(Word(words[0])) {
-		return false
-	}
-	var operands []string
-	for _, word := range words[1:] {
-		if !isFlag(Word(word)) {
-			operands = append(operands, word)
-		} else if !inv.hasFlag(word) {
-			return false
-		}
-	}
-	afterFlag := false
-	for _, arg := range inv.Args {
-		switch {
-		case len(operands) == 0:
-			return true
-		case isFlag(arg):
-			afterFlag = !arg.Contains("=")
-			continue
-		case arg.Known() && arg.Text() == operands[0]:
-			operands = operands[1:]
-		case !afterFlag:
-			return false
-		}
-		afterFlag = false
-	}
-	return len(operands) == 0
-}
-
-func (inv *Invocation) hasFlag(flag string) bool {
-	if slices.ContainsFunc(inv.Args, func(arg Word) bool { return arg == Word(flag) || arg.HasPrefix(flag+"=") }) {
-		return true
-	}
-	given := Syntax{}.Parse(inv.Args)
-	return flag[1] != '-' && !slices.ContainsFunc(Syntax{}.Parse([]Word{Word(flag)}).Flags, func(f Flag) bool { return !given.Has(f.Name) })
-}
-
 // Stdin is the text that a pipe, a here-document or a file feeds to the invocation, or empty if none does.
 func (inv *Invocation) Stdin() Word { return inv.in.text() }
 

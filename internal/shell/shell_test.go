@@ -108,6 +108,18 @@ func TestIs(t *testing.T) {
 		{"terraform plan apply", "terraform apply", false},
 		{"echo terraform apply", "terraform apply", false},
 		{"git commit -m push", "git push", false},
+		{"rm -r -v -f x", "rm -rf", true},
+		{"rm -- -rvf", "rm -rf", false},
+		{"git commit -anm x", "git commit -n", true},
+		{`git commit -m"no"`, "git commit -n", false},
+		{`git commit -m "-n is gone"`, "git commit -n", false},
+		{"curl -o/tmp/k x", "curl -k", false},
+		{"find . -maxdepth 1 -ls", "find -delete", false},
+		{"go test -cover -parallel 2", "go test -race", false},
+		{"terraform apply --auto-approve", "terraform apply -auto-approve", true},
+		{"bash scripts/deploy.sh prod", "./deploy.sh prod", true},
+		{"bash scripts/deploy.sh test", "./deploy.sh prod", false},
+		{"cat deploy.sh", "./deploy.sh", false},
 	} {
 		if got := last(t, c.text).Is(strings.Fields(c.pattern)...); got != c.want {
 			t.Errorf("%s is %s: %v", c.text, c.pattern, got)

@@ -232,6 +232,7 @@ func (e *evaluator) forClause(c *syntax.ForClause) {
 			item = Opaque
 		}
 		e.set(loop.Name.Value, false, item)
+		e.guessed = e.guessed || e.steers(loop.Name.Value)
 		dir := e.dir
 		e.alternative(c.Do)
 		e.dir, e.guessed = dir, e.guessed || e.dir != dir
@@ -249,6 +250,7 @@ func (e *evaluator) repeatable(items []Word) []Word {
 
 // substitutionsIn evaluates the words inside a test or arithmetic, for the commands that they run.
 func (e *evaluator) substitutionsIn(root syntax.Node) {
+	e.guessed = true // Arithmetic can assign to any variable.
 	start := e.depth
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch n := node.(type) {
