@@ -3,12 +3,16 @@ package hook
 import (
 	"context"
 	"fmt"
+	"os"
+	"strconv"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/session"
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
+
+const twinKey, firstKey = " twin", " first"
 
 // limitAttempts keeps a handler from sending the agent back for ever. Codex and Gemini CLI set no limit,
 // and a tool call resets Claude Code's.
@@ -20,11 +24,17 @@ func limitAttempts(ctx context.Context, h *Handler, e event.Event, o event.Outco
 	again := sentBack(e)
 	if !again && h.Attempts > 1 {
 		memory.Forget(key)
+		memory.Forget(key + twinKey)
+		_ = memory.Set(key+firstKey, progress(e)) // Without a memory, attempts count as spent.
 	}
 	if !o.Decision.Stops() && o.Context == "" || !again {
 		return o
 	}
 	if h.Attempts > 1 {
+		// A hook that is registered twice gets each attempt twice. The copy that comes second has its own counter.
+		if now := progress(e); now != memory.Get(key+firstKey) && !memory.Claim(e, key+now) {
+			key += twinKey
+		}
 		// The counter starts at the second attempt. One that cannot be kept counts as spent.
 		if repeats, err := memory.Add(key); err == nil && repeats < h.Attempts {
 			return o
@@ -35,6 +45,22 @@ func limitAttempts(ctx context.Context, h *Handler, e event.Event, o event.Outco
 	}
 	o.Decision, o.Reason, o.Context = event.Pass, "", ""
 	return o
+}
+
+// progress names how far the conversation has come, which two copies of one event share.
+func progress(e event.Event) string {
+	var size int64
+	if info, err := os.Stat(e.Base().TranscriptPath); err == nil {
+		size = info.Size()
+	}
+	var answer string
+	switch e := e.(type) {
+	case *event.Stop:
+		answer = e.LastAssistantMessage
+	case *event.SubagentStop:
+		answer = e.LastAssistantMessage
+	}
+	return session.Digest(strconv.FormatInt(size, 10), answer)
 }
 
 func sentBack(e event.Event) bool {

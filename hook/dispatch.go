@@ -34,7 +34,7 @@ type Run struct {
 //
 // If a handler rewrites the call, the first such rewrite is applied and the other handlers judge the new
 // input, which they may rewrite in turn. An objection to any version stands; an approval counts only for
-// the version that will run.
+// the version that will run. That second look gets a second even if ctx has run out.
 //
 // A patch reaches the handlers as one Write or Edit for each file, as it would in Claude Code.
 func Dispatch(ctx context.Context, e event.Event, handlers ...Handler) Result {
@@ -44,8 +44,11 @@ func Dispatch(ctx context.Context, e event.Event, handlers ...Handler) Result {
 	}
 	var whole Result
 	allApproved := true
-	for _, part := range parts {
-		result := dispatch(ctx, part, handlers)
+	for _, runs := range runParts(ctx, parts, handlers) {
+		result := Result{Runs: runs}
+		for _, run := range runs {
+			result.Outcome = result.Outcome.Merge(run.Outcome)
+		}
 		if o := &result.Outcome; o.Input != nil {
 			*o = o.Merge(event.Outcome{Decision: event.Deny, Rule: o.Rule, Reason: fmt.Sprintf("Make this file's change on its own, with these arguments: %s", o.Input)})
 		}
@@ -58,6 +61,32 @@ func Dispatch(ctx context.Context, e event.Event, handlers ...Handler) Result {
 	return whole
 }
 
+// runParts lets each handler go through the files at its own pace, so that one that hangs takes no time from the others.
+func runParts(ctx context.Context, parts []event.Event, handlers []Handler) [][]Run {
+	runs := make([][]Run, len(parts))
+	lanes := map[*Handler][]func(){}
+	for i, part := range parts {
+		runs[i] = matching(part, handlers, nil)
+		for j := range runs[i] {
+			run := &runs[i][j]
+			lanes[run.Handler] = append(lanes[run.Handler], func() {
+				run.Err = cmp.Or(run.Err, ended(ctx))
+				run.perform(ctx, part)
+			})
+		}
+	}
+	var all sync.WaitGroup
+	for _, lane := range lanes {
+		all.Go(func() {
+			for _, perform := range lane {
+				perform()
+			}
+		})
+	}
+	all.Wait()
+	return runs
+}
+
 func unapproved(o event.Outcome) event.Outcome {
 	if o.Decision == event.Approve {
 		o.Decision, o.Reason, o.Rule = event.Pass, "", ""
@@ -65,11 +94,14 @@ func unapproved(o event.Outcome) event.Outcome {
 	return o
 }
 
+// lastLook is the time that a rewritten call is judged in, even if a handler that hung has used up the deadline.
+const lastLook = time.Second
+
 func dispatch(ctx context.Context, e event.Event, handlers []Handler) Result {
 	var result Result
-	var rewriters []*Handler
-	for {
-		runs := runAll(ctx, e, handlers, rewriters)
+	var done []*Handler
+	for extended := false; ; {
+		runs := runAll(ctx, e, handlers, done)
 		result.Runs = append(result.Runs, runs...)
 		first := slices.IndexFunc(runs, func(r Run) bool { return r.Outcome.Input != nil })
 		denied := slices.ContainsFunc(runs, func(r Run) bool { return r.Outcome.Decision == event.Deny })
@@ -86,7 +118,18 @@ func dispatch(ctx context.Context, e event.Event, handlers []Handler) Result {
 			result.Outcome = result.Outcome.Merge(event.Outcome{Decision: event.Deny, Rule: name, Reason: fmt.Sprintf("The hook %s could not rewrite this call: %v", name, err)})
 			return result
 		}
-		e, rewriters = rewritten, append(rewriters, runs[first].Handler)
+		e = rewritten
+		for i, run := range runs {
+			if i == first || errors.Is(run.Err, overrun{}) {
+				done = append(done, run.Handler)
+			}
+		}
+		if deadline, ok := ctx.Deadline(); ok && !extended && time.Until(deadline) < lastLook {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastLook)
+			defer cancel() // This happens once at most.
+			extended = true
+		}
 	}
 }
 
@@ -104,8 +147,7 @@ func carryOver(sofar event.Outcome, runs []Run, rewriter int) event.Outcome {
 	return sofar
 }
 
-func runAll(ctx context.Context, e event.Event, handlers []Handler, except []*Handler) []Run {
-	var runs []Run
+func matching(e event.Event, handlers []Handler, except []*Handler) (runs []Run) {
 	for i := range handlers {
 		h := &handlers[i]
 		if !h.handles(e) || slices.Contains(except, h) {
@@ -115,6 +157,11 @@ func runAll(ctx context.Context, e event.Event, handlers []Handler, except []*Ha
 			runs = append(runs, Run{Handler: h, Err: err})
 		}
 	}
+	return runs
+}
+
+func runAll(ctx context.Context, e event.Event, handlers []Handler, except []*Handler) []Run {
+	runs := matching(e, handlers, except)
 	if len(runs) == 0 {
 		return nil
 	}
@@ -177,10 +224,15 @@ func call(ctx context.Context, h *Handler, e event.Event) (event.Outcome, error)
 		case <-time.After(unwind):
 		}
 	}
+	return event.Outcome{}, ended(ctx)
+}
+
+// ended returns why ctx has ended, or nil.
+func ended(ctx context.Context) error {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return event.Outcome{}, overrun{}
+		return overrun{}
 	}
-	return event.Outcome{}, ctx.Err()
+	return ctx.Err()
 }
 
 // overrun is context.DeadlineExceeded in words for a person.

@@ -143,3 +143,38 @@ func TestAStopHandlerCannotLoop(t *testing.T) {
 		}
 	}
 }
+
+func TestAnObserverThatHangsCostsAGuardNothing(t *testing.T) {
+	hanging := hook.On(func(ctx context.Context, _ *event.PreToolUse) (event.Reply, error) {
+		<-ctx.Done()
+		return event.Reply{}, ctx.Err()
+	})
+	guard := hook.On(func(ctx context.Context, _ *event.PreToolUse) (event.Reply, error) { return event.Reply{}, ctx.Err() }, hook.FailClosed)
+	codex, _ := host.Lookup(event.Codex)
+	patch, err := codex.Decode([]byte(`{"hook_event_name":"PreToolUse","cwd":"/work","tool_name":"apply_patch",`+
+		`"tool_input":{"command":"*** Begin Patch\n*** Add File: a\n+x\n*** Add File: b\n+x\n*** End Patch"}}`), "", func(string) string { return "" })
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, e := range map[string]event.Event{"a patch's second file": patch, "a rewritten call": shellCall(t, "npm test")} {
+		ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+		if got := hook.Dispatch(ctx, e, guard, hanging, replacing("npm", "pnpm")).Outcome; got.Decision != event.Pass {
+			t.Errorf("%s: got %+v", name, got)
+		}
+		cancel()
+	}
+}
+
+func TestAHookRegisteredTwiceKeepsItsAttempts(t *testing.T) {
+	ctx := session.WithEnv(t.Context(), testenv.New(t).Getenv)
+	neverContent := hook.On(func(_ context.Context, e *event.Stop) (event.Reply, error) { return e.Block("tests fail"), nil }, hook.Attempts(4))
+	for try, answer := range []string{"one", "two", "three", "four", "five"} {
+		e := event.New(event.OnStop).(*event.Stop)
+		e.StopHookActive, e.LastAssistantMessage = try > 0, answer
+		for range 2 {
+			if got := hook.Dispatch(ctx, e, neverContent).Outcome.Decision; got.Stops() != (try < 4) {
+				t.Errorf("answer %s got %q", answer, got)
+			}
+		}
+	}
+}
