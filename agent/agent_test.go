@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/hookwright-dev/hookwright/agent"
 	"github.com/hookwright-dev/hookwright/event"
@@ -65,6 +66,21 @@ cat > /dev/null`)
 		if seen := written(o, "seen"); !strings.Contains(seen, part) {
 			t.Errorf("the client was not sent %s in %s", part, seen)
 		}
+	}
+}
+
+func TestAHandlersTimeoutMayBeAboveTheClientsDefault(t *testing.T) {
+	o := scripted(t, `echo '{"type":"result"}'`)
+	o.Hooks = []hook.Handler{hook.On(func(context.Context, *event.UserPromptSubmit) (event.Reply, error) {
+		return event.Reply{}, nil
+	}, hook.Timeout(2*time.Minute))}
+	for _, err := range agent.Query(t.Context(), "go", o) {
+		if err != nil {
+			t.Error(err)
+		}
+	}
+	if seen := written(o, "seen"); !strings.Contains(seen, `"timeout":125`) {
+		t.Errorf("the client was sent %s", seen)
 	}
 }
 

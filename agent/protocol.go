@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/callback"
@@ -67,10 +68,22 @@ func (c *client) groups() map[event.Name][]callbackGroup {
 	groups := map[event.Name][]callbackGroup{}
 	for _, h := range c.options.Hooks {
 		if host.Claude().Event(h.Event) != nil {
-			groups[h.Event] = []callbackGroup{{[]string{string(h.Event)}, host.Claude().DefaultTimeout(h.Event).Seconds()}}
+			groups[h.Event] = []callbackGroup{{[]string{string(h.Event)}, c.timeout(h.Event).Seconds()}}
 		}
 	}
 	return groups
+}
+
+// timeout is the client's default for the event, or more if a handler asks for more.
+func (c *client) timeout(name event.Name) time.Duration {
+	const toAnswer = 5 * time.Second
+	longest := host.Claude().DefaultTimeout(name)
+	for _, h := range c.options.Hooks {
+		if h.Event == name && h.Timeout > 0 {
+			longest = max(longest, h.Timeout+toAnswer)
+		}
+	}
+	return longest
 }
 
 func (c *client) receive(line []byte, text string) {
@@ -114,7 +127,7 @@ func (c *client) receive(line []byte, text string) {
 func (c *client) answer(ctx context.Context, r *request) response {
 	switch {
 	case r.Subtype == "hook_callback":
-		return response{Subtype: "success", Response: callback.Answer(ctx, bytes.NewReader(r.Input), c.options.Hooks)}
+		return response{Subtype: "success", Response: callback.Answer(ctx, bytes.NewReader(r.Input), c.options.Hooks, c.timeout)}
 	case r.Subtype == "can_use_tool" && c.options.Permit != nil:
 		return response{Subtype: "success", Response: c.permission(ctx, r)}
 	}

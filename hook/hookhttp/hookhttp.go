@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/hook"
 	"github.com/hookwright-dev/hookwright/internal/callback"
+	"github.com/hookwright-dev/hookwright/internal/host"
 )
 
 // Handler answers each POST with 200 and the handlers' reply, also when they fail: the host reads no
@@ -21,7 +22,7 @@ func Handler(handlers ...hook.Handler) http.Handler {
 			http.Error(w, "POST a hook payload here.", http.StatusMethodNotAllowed)
 			return
 		}
-		reply := callback.Answer(r.Context(), r.Body, handlers)
+		reply := callback.Answer(r.Context(), r.Body, handlers, host.Claude().DefaultTimeout)
 		w.Header().Set("Content-Type", "application/json")
 		_, _ = w.Write(reply) // Nobody is left to tell if the host has gone.
 	}))

@@ -8,15 +8,19 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"time"
 
+	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/hook"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/session"
 )
 
-// Answer returns the handlers' reply to a payload. Failures go to the default logger.
-func Answer(ctx context.Context, payload io.Reader, handlers []hook.Handler) (reply json.RawMessage) {
+// Answer returns the handlers' reply to a payload, within the timeout that its event is registered with.
+// Failures go to the default logger.
+func Answer(ctx context.Context, payload io.Reader, handlers []hook.Handler, timeout func(event.Name) time.Duration) (reply json.RawMessage) {
 	program := hook.NewProgram(handlers...)
+	program.Timeout = func(e event.Event) time.Duration { return timeout(e.Base().Name) }
 	program.Done = func(x *hook.Exchange) {
 		reply = host.ClaudeJSON(x.Event, x.Outcome)
 		if x.Err != nil {
