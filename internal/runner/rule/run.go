@@ -53,6 +53,8 @@ func (s *set) run(ctx context.Context, r *policy.Rule, e event.Event) (event.Out
 		return event.Outcome{}, err
 	}
 	stdout, stderr := proc.Capture{Limit: host.MaxPayload}, proc.Capture{Limit: 1 << 20}
+	ctx, release := proc.UntilSignal(ctx)
+	defer release()
 	cmd := proc.Shell(ctx, r.Run)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = s.Policy.Root, s.ScriptEnv(), bytes.NewReader(input), &stdout, &stderr
 	status, err := proc.Run(ctx, cmd)

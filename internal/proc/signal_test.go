@@ -1,0 +1,46 @@
+//go:build unix
+
+package proc_test
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/internal/proc"
+)
+
+func TestASignalEndsTheCommandsAndThenThisProcess(t *testing.T) {
+	if os.Getenv("AS_HOOK") != "" {
+		for range 2 {
+			go func() {
+				ctx, release := proc.UntilSignal(t.Context())
+				defer release()
+				cmd := proc.Shell(ctx, "sleep 20 && echo survived & echo started; wait")
+				cmd.Stdout = os.Stdout
+				_, _ = proc.Run(ctx, cmd)
+			}()
+		}
+		time.Sleep(30 * time.Second)
+	}
+	hook := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	hook.Env = append(os.Environ(), "AS_HOOK=1")
+	pipe, err := hook.StdoutPipe()
+	if err != nil || hook.Start() != nil {
+		t.Fatal("the hook did not start")
+	}
+	output := bufio.NewReader(pipe)
+	for range 2 {
+		_, _ = output.ReadString('\n')
+	}
+	_ = hook.Process.Signal(syscall.SIGTERM)
+	rest, _ := io.ReadAll(output)
+	_ = hook.Wait()
+	if status := hook.ProcessState.Sys().(syscall.WaitStatus); len(rest) > 0 || status.Signal() != syscall.SIGTERM {
+		t.Errorf("the hook ended with %v, and its commands printed %q", hook.ProcessState, rest)
+	}
+}
