@@ -44,7 +44,7 @@ func (f *File) gates(levels map[string]string) []*Gate {
 		gates = append(gates, &f.Guard.Gate)
 	}
 	for i := range f.Rules {
-		if !f.Rules[i].tightens() {
+		if !f.Rules[i].Tightens() {
 			gates = append(gates, &f.Rules[i].Gate)
 		}
 	}

@@ -112,7 +112,11 @@ func (c checker) command(g *Gate, line string) {
 	}
 	for _, inv := range analysis.Invocations {
 		for _, script := range scriptsOf(inv) {
-			if file := script.From(inv.Dir).Clean(); file.Plain() && inv.Place == shell.Local {
+			file := script.From(inv.Dir).Clean()
+			if file.Known() && file.Base().Wild() {
+				file = shell.Word(path.Dir(string(file)))
+			}
+			if file.Plain() && inv.Place == shell.Local {
 				g.Scripts = append(g.Scripts, filepath.FromSlash(strings.TrimPrefix(file.Text(), projectMark+"/")))
 			}
 		}
@@ -121,8 +125,34 @@ func (c checker) command(g *Gate, line string) {
 	g.Scripts = slices.Compact(g.Scripts)
 }
 
-// scriptsOf returns the words that name code. Other files are data, which may change without new trust.
+func hasCodeEnding(name string) bool {
+	return shell.Listed(".sh .bash .zsh .py .js .mjs .cjs .ts .mts .tsx .rb .pl .php .lua .ps1 .go", path.Ext(name))
+}
+
+// fedScripts returns the files that an interpreter gets on its stdin, for want of a script.
+func fedScripts(inv *shell.Invocation) (scripts []shell.Word) {
+	if inv.Script != "" || !shell.Listed("sh bash dash zsh python python3 node ruby perl", inv.Program) ||
+		slices.ContainsFunc(inv.Args, func(arg shell.Word) bool { return arg.In("-c -e -m") }) {
+		return nil
+	}
+	for _, redirect := range inv.Redirects {
+		if redirect.Op == "<" {
+			scripts = append(scripts, redirect.Target)
+		}
+	}
+	if feeder := inv.Feeder(); feeder != nil {
+		for _, effect := range feeder.Effects() {
+			if effect.Op.Reads() {
+				scripts = append(scripts, effect.Path())
+			}
+		}
+	}
+	return scripts
+}
+
+// scriptsOf returns the words that name code, in a file or a folder. Other files are data, which may change without new trust.
 func scriptsOf(inv *shell.Invocation) (scripts []shell.Word) {
+	scripts = fedScripts(inv)
 	if strings.Contains(string(inv.Name), "/") {
 		scripts = append(scripts, inv.Name)
 	}
@@ -131,7 +161,8 @@ func scriptsOf(inv *shell.Invocation) (scripts []shell.Word) {
 	}
 	for i, arg := range inv.Args {
 		switch previous := inv.Args[max(0, i-1)]; {
-		case shell.Listed(".sh .bash .zsh .py .js .mjs .cjs .ts .mts .tsx .rb .pl .php .lua .ps1 .go", path.Ext(string(arg))),
+		case arg.Plain() && hasCodeEnding(string(arg)),
+			inv.Program == "run-parts" && !arg.HasPrefix("-"),
 			i > 0 && previous.In("-f --file --from-file") && shell.Listed("awk gawk sed jq make just", inv.Program),
 			i == 0 && shell.Listed("source .", inv.Program):
 			scripts = append(scripts, arg)

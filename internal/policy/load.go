@@ -120,7 +120,7 @@ func (p *Policy) read(origin Origin, o Options) *File {
 		if !ok {
 			problems = Problems{{File: origin.Path, Message: err.Error()}}
 		}
-		if last.exists {
+		if file = last.decode(); file == nil && last.exists {
 			file, _ = Parse([]byte(last.source), origin)
 		}
 		p.Broken = append(p.Broken, Broken{problems, file != nil})

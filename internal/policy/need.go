@@ -124,6 +124,11 @@ func (r *Rule) ReachesShell() bool {
 	})
 }
 
+// ReachesGrep reports whether the rule is about reading paths, which a search of their content does too.
+func (r *Rule) ReachesGrep() bool {
+	return len(r.Paths) > 0 && slices.Contains(r.Tools, string(event.ReadTool))
+}
+
 func (r *Rule) need() Need {
 	need := Need{
 		Need: registration.Need{Event: r.Event},
@@ -146,6 +151,9 @@ func (r *Rule) need() Need {
 		need.Kinds = []event.ToolKind{event.ShellTool, event.WriteTool, event.EditTool}
 	case r.ReachesShell():
 		need.Kinds = appendNew(need.Kinds, []event.ToolKind{event.ShellTool})
+		if r.ReachesGrep() {
+			need.Tools = appendNew(need.Tools, []string{"Grep"})
+		}
 	}
 	return need
 }

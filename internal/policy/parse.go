@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"reflect"
 	"slices"
 	"strconv"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -17,10 +19,37 @@ const (
 	MaxSize = 4 << 20
 	// maxValues bounds the file with its aliases written out.
 	maxValues = 1_000_000
+	// maxParseTime keeps a clone's file from holding the runner until the host gives up on the guard.
+	maxParseTime = 8 * time.Second
 )
 
 // Parse reads and validates one file. Its error is a [Problems].
 func Parse(source []byte, origin Origin) (*File, error) {
+	return parseWithin(maxParseTime, source, origin)
+}
+
+func parseWithin(limit time.Duration, source []byte, origin Origin) (*File, error) {
+	var file *File
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = Problems{{File: origin.Path, Message: fmt.Sprint("reading it failed: ", cause)}}
+			}
+			done <- err
+		}()
+		file, err = decodeFile(source, origin)
+	}()
+	select {
+	case err := <-done:
+		return file, err
+	case <-time.After(limit):
+		return nil, Problems{{File: origin.Path, Message: "it takes over " + limit.String() + " to read; make it smaller"}}
+	}
+}
+
+func decodeFile(source []byte, origin Origin) (*File, error) {
 	file, r := new(File), &reading{Origin: origin}
 	if root := r.document(source); root != nil && r.readable(checker{r, root}) {
 		decode(checker{r, root}, reflect.ValueOf(file).Elem(), "")

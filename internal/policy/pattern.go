@@ -19,11 +19,13 @@ type Pattern struct {
 
 // Match reports whether the pattern is found in s.
 func (p Pattern) Match(s string) bool {
+	return p.MayMatch(s) && regexp.MustCompile(p.Source).MatchString(s)
+}
+
+// MayMatch is the cheap half of [Pattern.Match]. False is certain.
+func (p Pattern) MayMatch(s string) bool {
 	lower := strings.ToLower(s)
-	if len(p.Needles) > 0 && !slices.ContainsFunc(p.Needles, func(needle string) bool { return strings.Contains(lower, needle) }) {
-		return false
-	}
-	return regexp.MustCompile(p.Source).MatchString(s)
+	return len(p.Needles) == 0 || slices.ContainsFunc(p.Needles, func(needle string) bool { return strings.Contains(lower, needle) })
 }
 
 func (p *Pattern) decode(c checker) {

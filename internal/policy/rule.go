@@ -75,8 +75,8 @@ func (r *Rule) actions() (set []Action) {
 // Action returns what the rule does.
 func (r *Rule) Action() Action { return r.actions()[0] }
 
-// tightens reports whether the rule can only object, which needs no trust.
-func (r *Rule) tightens() bool { return r.Deny != "" || r.Ask != "" || r.Warn != "" }
+// Tightens reports whether the rule can only object, which needs no trust.
+func (r *Rule) Tightens() bool { return r.Deny != "" || r.Ask != "" || r.Warn != "" }
 
 // CanStop reports whether the rule can keep the event's action from happening.
 func (r *Rule) CanStop() bool {
@@ -95,7 +95,7 @@ func Preventable(name event.Name) bool {
 // AppliesTo reports whether the rule is for the event. One that objects to shell commands also covers a
 // skill's inline shell, which PreToolUse never sees.
 func (r *Rule) AppliesTo(name event.Name) bool {
-	return r.Event == name || r.Event == event.OnPreToolUse && name == event.OnPreSkillShellCommand && r.tightens()
+	return r.Event == name || r.Event == event.OnPreToolUse && name == event.OnPreSkillShellCommand && r.Tightens()
 }
 
 // Rewrite changes a call: either the matched command's words, or some of the tool's arguments.

@@ -3,27 +3,28 @@ package policy
 import (
 	"cmp"
 	"encoding/json"
-	"path"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/shell"
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
+
+const maxName = 200
 
 func (r *Rule) validate(c checker) {
 	if strings.TrimSpace(r.Name) == "" {
 		c.fail("the rule needs a name")
+	} else if len(r.Name) > maxName {
+		c.at("name").fail("a name may have %d bytes", maxName)
 	}
 	r.Label = "rule " + r.Name
-	if r.Approve == "false" {
-		c.at("approve").fail("approve: false does nothing; remove the rule, or use ask")
-	}
+	r.checkSwitches(c)
 	if r.Event == "" && r.Prompt.Source != "" {
 		r.Event = event.OnUserPromptSubmit
 	}
@@ -43,6 +44,23 @@ func (r *Rule) validate(c checker) {
 	}
 }
 
+// checkSwitches refuses what a person writes to turn something off, and would get the opposite of.
+func (r *Rule) checkSwitches(c checker) {
+	if shell.Listed("false no off never 0", strings.ToLower(r.Approve)) {
+		c.at("approve").fail("approve: %s does nothing; remove the rule, or use ask", r.Approve)
+	}
+	for _, key := range [...]string{"deny", "ask", "warn", "context"} {
+		if c.has(key) && strings.EqualFold(c.at(key).node.Value, "false") {
+			c.at(key).fail("%s takes the text to say; to turn the rule off, remove it", key)
+		}
+	}
+	for _, key := range [...]string{"hosts", "tools", "command", "paths", "prompt", "fields"} {
+		if given, _ := c.entry(key); given != nil && (!c.has(key) || c.at(key).node.Value == "" && len(c.at(key).node.Content) == 0) {
+			c.key(key).fail("%s is empty, so it would not narrow the rule; fill it in or remove it", key)
+		}
+	}
+}
+
 func (r *Rule) checkScope(c checker) {
 	for i, id := range r.Hosts {
 		if _, err := host.Lookup(id); err != nil {
@@ -58,13 +76,11 @@ func (r *Rule) checkScope(c checker) {
 	if len(r.Paths) > 0 && !slices.Contains(fields, "tool_name") && !slices.Contains(fields, "file_path") {
 		c.key("paths").fail("%s names no file, so the rule would never match", r.Event)
 	}
-	for name := range r.Fields {
-		if first, _, _ := strings.Cut(name, "."); !slices.Contains(fields, first) {
-			c.at("fields").key(name).fail("%s has no field %q; %s", r.Event, first, text.Suggest(first, fields))
-		}
-	}
 	for i, tool := range r.Tools {
-		checkTool(c.at("tools").item(i), tool)
+		r.Tools[i] = checkTool(c.at("tools").item(i), tool, len(r.Hosts) > 0)
+	}
+	for name := range r.Fields {
+		r.checkField(c.at("fields").key(name), name, fields)
 	}
 	for i, command := range r.Command {
 		r.Words = append(r.Words, splitCommand(c.at("command").item(i), command))
@@ -73,22 +89,6 @@ func (r *Rule) checkScope(c checker) {
 		c.key("command").fail("command matches shell calls, which tools leaves out, so the rule would never match")
 	}
 	r.checkPaths(c.at("paths"))
-}
-
-// maxGlobForks bounds the constructs that multiply the cost of a match.
-const maxGlobForks = 6
-
-func (r *Rule) checkPaths(c checker) {
-	for i, glob := range r.Paths {
-		if strings.TrimPrefix(glob, "!") == "" || !doublestar.ValidatePattern(strings.TrimPrefix(glob, "!")) {
-			c.item(i).fail("%q is not a valid glob", glob)
-		} else if strings.Count(glob, "{")+strings.Count(glob, "**") > maxGlobForks {
-			c.item(i).fail("a glob may have %d of ** and {} in all; split it into several", maxGlobForks)
-		}
-	}
-	if len(r.Paths) > 0 && !slices.ContainsFunc(r.Paths, func(glob string) bool { return !strings.HasPrefix(glob, "!") }) {
-		c.fail(`paths has only exceptions, so the rule would never match; put "**" first`)
-	}
 }
 
 func (r *Rule) checkAction(c checker, action Action) {
@@ -102,6 +102,8 @@ func (r *Rule) checkAction(c checker, action Action) {
 		here.fail("no text reaches the model from %s", r.Event)
 	case action == ApproveAction && !can.Has(host.Approve):
 		here.fail("%s has no permission prompt to skip", r.Event)
+	case action == ApproveAction && len(r.Command) == 0 && len(r.Paths)+len(r.Fields) > 0 && r.onlyShell():
+		here.fail("a shell call is approved program by program, so this rule needs a command")
 	case action == RewriteAction && r.Event != event.OnPreToolUse:
 		here.fail("a call can be rewritten only on PreToolUse")
 	case len(r.Rewrite.Words) > 0 && len(r.Command) == 0:
@@ -137,57 +139,17 @@ func (r *Rule) checkRun(c checker) {
 	c.at("run").command(&r.Gate, r.Run)
 }
 
-// ToolKinds lists the kinds that a rule's tools can name.
-func ToolKinds() []event.ToolKind {
-	return []event.ToolKind{event.ShellTool, event.ReadTool, event.WriteTool, event.EditTool, event.SearchTool, event.FetchTool, event.AgentTool, event.MCPTool}
-}
-
-// ToolGlob turns an entry of a rule's tools into a pattern for tool names: mcp:a/b is mcp__a__b.
-func ToolGlob(tool string) string {
-	rest, ok := strings.CutPrefix(tool, "mcp:")
-	if !ok {
-		return tool
-	}
-	server, name, _ := strings.Cut(rest, "/")
-	return "mcp__" + server + "__" + cmp.Or(name, "*")
-}
-
-// KindOf returns the kind that an entry of a rule's tools names, itself or through a host's tool, or "".
-func KindOf(tool string) event.ToolKind {
-	if slices.Contains(ToolKinds(), event.ToolKind(tool)) {
-		return event.ToolKind(tool)
-	}
-	for _, table := range host.All() {
-		if known := table.Tool(tool); known != nil {
-			return known.Kind
-		}
-	}
-	return ""
-}
-
-func selectsShell(tool string) bool {
-	return strings.Contains(tool, "*") || KindOf(tool) == event.ShellTool
-}
-
-// checkTool lets an unknown name pass, as hosts gain tools, unless it looks like a slip.
-func checkTool(c checker, tool string) {
-	var known []string
-	for _, kind := range ToolKinds() {
-		known = append(known, string(kind))
-	}
-	for _, table := range host.All() {
-		for _, t := range table.Tools {
-			known = append(append(known, t.Name), t.Aliases...)
-		}
-	}
-	known = append(known, "MultiEdit")
-	_, err := path.Match(tool, "")
-	switch near := text.Nearest(tool, known); {
-	case tool == "" || tool == "mcp:" || err != nil || strings.ContainsAny(tool, "()|, ^$"):
-		c.fail("%q is not a tool's name; list tools one by one, and match arguments with command, paths or fields", tool)
-	case strings.ContainsAny(tool, "*:") || strings.HasPrefix(tool, "mcp__") || slices.Contains(known, tool):
-	case near != "":
-		c.fail("there is no tool %q; did you mean %q?", tool, near)
+func (r *Rule) checkField(c checker, name string, fields []string) {
+	first, rest, _ := strings.Cut(name, ".")
+	argument, _, _ := strings.Cut(rest, ".")
+	switch {
+	// The reader of fields has a query language, in which a short text can ask for any amount of work.
+	case strings.ContainsAny(name, "@|[{("):
+		c.fail("%q should be field names joined by dots, such as tool_input.url or tool_input.edits.0.new_string", name)
+	case !slices.Contains(fields, first):
+		c.fail("%s has no field %q; %s", r.Event, first, text.Suggest(first, fields))
+	case first == "tool_input" && argument != "":
+		r.checkArgument(c, argument)
 	}
 }
 

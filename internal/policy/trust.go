@@ -58,17 +58,35 @@ func (p *Policy) readTrust() string {
 func (g *Gate) seal() (string, error) {
 	sealed := g.Definition
 	for _, script := range g.Scripts {
-		content, err := files.Read(script, maxScript)
-		switch info, statErr := os.Stat(script); {
-		case err == nil:
-			sealed += " " + digest(string(content))
-		case statErr != nil || info.IsDir():
-			sealed += " absent"
-		default:
-			return "", err
+		for _, file := range CodeIn(script) {
+			content, err := files.Read(file, maxScript)
+			if err != nil {
+				return "", err
+			}
+			sealed += " " + strconv.Quote(file) + digest(string(content))
 		}
 	}
 	return digest(sealed), nil
+}
+
+// CodeIn lists the files that a part's script stands for: itself if it exists or, for a folder, as in
+// `go run ./hooks`, the source files and executables directly in it.
+func CodeIn(script string) (code []string) {
+	info, err := os.Stat(script)
+	if err != nil {
+		return nil
+	}
+	if !info.IsDir() {
+		return []string{script}
+	}
+	entries, _ := os.ReadDir(script) // What cannot be listed cannot be run.
+	for _, entry := range entries {
+		file := filepath.Join(script, entry.Name())
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() && (hasCodeEnding(file) || info.Mode()&0o111 != 0) {
+			code = append(code, file)
+		}
+	}
+	return code
 }
 
 func (p *Policy) standing(g *Gate) Standing {
@@ -90,7 +108,7 @@ func (p *Policy) standing(g *Gate) Standing {
 
 // Standing says whether the rule applies. It reads the rule's scripts, so ask only once the rule matches.
 func (p *Policy) Standing(r *Rule) Standing {
-	if r.tightens() {
+	if r.Tightens() {
 		return InForce
 	}
 	standing := p.standing(&r.Gate)

@@ -104,7 +104,7 @@ func stem(name string) string {
 // DeadParts describes the parts of the policy that a host will never start the runner for.
 func DeadParts(p *policy.Policy, t *host.Table, env dirs.Env) (notices []string) {
 	needs := p.Needs()
-	notices = RulesWithoutEvent(needs, t)
+	notices = UnservedRules(needs, t)
 	// A runner that is registered some other way, as by a plugin, cannot know what it is registered for.
 	if installed, _ := registration.Installed(t, env, p.Root); len(installed) == 0 {
 		return notices
@@ -125,12 +125,21 @@ func DeadParts(p *policy.Policy, t *host.Table, env dirs.Env) (notices []string)
 	return notices
 }
 
-// RulesWithoutEvent describes the rules whose event the host lacks.
-func RulesWithoutEvent(needs []policy.Need, t *host.Table) (notices []string) {
+// UnservedRules describes the rules whose event or tools the host lacks.
+func UnservedRules(needs []policy.Need, t *host.Table) (notices []string) {
 	for _, need := range needs {
-		if need.Rule != nil && need.Rule.AppliesOn(t.ID) && t.Event(need.Event) == nil {
-			notices = append(notices, fmt.Sprintf("rule %s cannot run: %s has no %s event. List the rule's hosts to silence this.", need.Name, t.Title, need.Event))
+		var lack string
+		switch r := need.Rule; {
+		case r == nil || !r.AppliesOn(t.ID):
+			continue
+		case t.Event(need.Event) == nil:
+			lack = "has no " + string(need.Event) + " event"
+		case !r.ReachesToolOn(t):
+			lack = "shows hooks no call as " + strings.Join(r.Tools, " or ")
+		default:
+			continue
 		}
+		notices = append(notices, fmt.Sprintf("rule %s cannot run: %s %s. List the rule's hosts to silence this.", need.Name, t.Title, lack))
 	}
 	return notices
 }

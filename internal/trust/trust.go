@@ -54,7 +54,9 @@ func show(w io.Writer, root string, part *policy.Gate) {
 	}
 	for _, script := range part.Scripts {
 		state := "does not exist yet"
-		if info, err := os.Stat(script); err == nil {
+		if info, err := os.Stat(script); err == nil && info.IsDir() {
+			state = "a folder with " + text.Count(len(policy.CodeIn(script)), "file") + " of code"
+		} else if err == nil {
 			state = text.Count(int(info.Size()), "byte")
 		}
 		if inside, err := filepath.Rel(root, script); err == nil && filepath.IsLocal(inside) {

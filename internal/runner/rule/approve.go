@@ -3,6 +3,7 @@ package rule
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/policy"
@@ -20,7 +21,7 @@ func (s *set) approve(r *policy.Rule, e event.Event) event.Outcome {
 			rules = append(rules, other)
 		}
 	}
-	if !own.allCovered(rules, e) {
+	if !own.allCovered(rules, e) || slices.ContainsFunc(rules, own.isUndecided) {
 		return event.Outcome{}
 	}
 	if r.Approve == "true" {
@@ -30,8 +31,9 @@ func (s *set) approve(r *policy.Rule, e event.Event) event.Outcome {
 }
 
 func (s *set) allCovered(rules []*policy.Rule, e event.Event) bool {
-	if analysis := s.Shell(event.CallOf(e)); analysis != nil {
-		return analysis.Certain() && !slices.ContainsFunc(analysis.Invocations, func(inv *shell.Invocation) bool {
+	call := event.CallOf(e)
+	if analysis := s.Shell(call); analysis != nil {
+		return analysis.Certain() && !leavesSandbox(call) && !slices.ContainsFunc(analysis.Invocations, func(inv *shell.Invocation) bool {
 			return !s.invocationCovered(rules, inv)
 		})
 	}
@@ -40,7 +42,7 @@ func (s *set) allCovered(rules []*policy.Rule, e event.Event) bool {
 	}
 	for _, file := range s.touchedBy(e) {
 		for _, name := range file.paths {
-			if !slices.ContainsFunc(rules, func(r *policy.Rule) bool { return s.listed(r.Paths, name, false) }) {
+			if !slices.ContainsFunc(rules, func(r *policy.Rule) bool { return s.listed(r, name, false) }) {
 				return false
 			}
 		}
@@ -57,8 +59,28 @@ func (s *set) invocationCovered(rules []*policy.Rule, inv *shell.Invocation) boo
 	}
 	return slices.ContainsFunc(rules, func(r *policy.Rule) bool {
 		everyCommand := len(r.Words)+len(r.Paths)+len(r.Fields) == 0
-		return everyCommand || slices.ContainsFunc(r.Words, func(words []string) bool { return startsWith(inv, words) })
+		return everyCommand || slices.ContainsFunc(r.Words, func(words []string) bool { return startsWith(inv, words) }) && s.keepsToPaths(r, inv)
 	})
+}
+
+// leavesSandbox reports whether the host's prompt is about more than the command.
+func leavesSandbox(call *event.ToolCall) bool {
+	input, err := call.Input()
+	bash, _ := input.(*event.BashInput)
+	return err != nil || bash != nil && bash.DangerouslyDisableSandbox
+}
+
+// keepsToPaths reports whether every file that the program names is among the rule's paths, if it has any.
+func (s *set) keepsToPaths(r *policy.Rule, inv *shell.Invocation) bool {
+	if len(r.Paths) == 0 {
+		return true
+	}
+	named := s.touchedByProgram(inv)
+	unlisted := func(name string) bool { return !s.listed(r, name, false) }
+	// A folder that is removed whole may hold what an exception keeps out.
+	excepts := slices.ContainsFunc(r.Paths, func(glob string) bool { return strings.HasPrefix(glob, "!") })
+	return len(named) > 0 && !slices.ContainsFunc(inv.Effects(), func(f shell.Effect) bool { return f.Remote }) &&
+		!slices.ContainsFunc(named, func(file touched) bool { return file.tree && excepts || slices.ContainsFunc(file.paths, unlisted) })
 }
 
 // startsWith takes no flag between the words: `git -c core.pager=x log` is not `git log`.

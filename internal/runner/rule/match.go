@@ -18,6 +18,8 @@ type subject struct {
 	fields map[string]gjson.Result
 	files  []touched
 	listed bool
+	// heard counts the project's rules that have matched, by action.
+	heard map[policy.Action]int
 }
 
 func (s *set) about(e event.Event) *subject {
@@ -36,19 +38,19 @@ func (s *set) matches(r *policy.Rule, e event.Event) bool {
 	if len(r.Words) > 0 && !runs(s.Shell(call), r.Words) {
 		return false
 	}
-	if r.Prompt.Source != "" && !r.Prompt.Match(s.about(e).field("prompt").String()) {
+	if r.Prompt.Source != "" && !s.finds(r, r.Prompt, s.about(e).field("prompt").String()) {
 		return false
 	}
 	for name, pattern := range r.Fields {
-		if value := s.about(e).field(name); !value.Exists() || !pattern.Match(value.String()) {
+		if value := s.about(e).field(name); !value.Exists() || !s.finds(r, pattern, value.String()) {
 			return false
 		}
 	}
-	return len(r.Paths) == 0 || slices.ContainsFunc(s.touchedBy(e), func(file touched) bool { return s.covers(r, file) })
+	return len(r.Paths) == 0 || slices.ContainsFunc(s.touchedBy(e), func(file touched) bool { return s.outOfTime(r) || s.covers(r, file) })
 }
 
 func selects(r *policy.Rule, e event.Event, call *event.ToolCall) bool {
-	if len(r.Tools) == 0 || call.Kind == event.ShellTool && r.ReachesShell() {
+	if len(r.Tools) == 0 || call.Kind == event.ShellTool && r.ReachesShell() || call.ToolName == "Grep" && r.ReachesGrep() {
 		return true
 	}
 	return slices.ContainsFunc(r.Tools, func(tool string) bool {

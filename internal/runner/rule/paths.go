@@ -1,6 +1,8 @@
 package rule
 
 import (
+	"cmp"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -24,12 +26,17 @@ type touched struct {
 	read, changed bool
 	// tree is set if everything beneath the path is deleted or moved too.
 	tree bool
+	// inCheckout is set for a file in a linked work tree, where the project's globs apply too.
+	inCheckout string
 }
 
 func (s *set) touchedBy(e event.Event) []touched {
 	about := s.about(e)
 	if !about.listed {
 		about.files, about.listed = s.listTouched(e), true
+		for i, file := range about.files {
+			about.files[i].inCheckout = s.inCheckout(filepath.FromSlash(file.paths[0]))
+		}
 	}
 	return about.files
 }
@@ -54,19 +61,24 @@ func (s *set) listTouched(e event.Event) (list []touched) {
 
 func (s *set) touchedByShell(analysis *shell.Analysis) (list []touched) {
 	for _, inv := range analysis.Invocations {
-		if inv.Place != shell.Local {
+		list = append(list, s.touchedByProgram(inv)...)
+	}
+	return list
+}
+
+func (s *set) touchedByProgram(inv *shell.Invocation) (list []touched) {
+	if inv.Place != shell.Local {
+		return nil
+	}
+	for _, effect := range inv.Effects() {
+		if effect.Remote {
 			continue
 		}
-		for _, effect := range inv.Effects() {
-			if effect.Remote {
-				continue
-			}
-			for _, file := range namedBy(effect.Path()) {
-				list = append(list, touched{
-					paths: s.spellings(file), read: effect.Op == shell.Print || effect.Op == shell.Copy, changed: !effect.Op.Reads(),
-					tree: effect.Op == shell.Move || effect.Op == shell.Delete && effect.Recursive,
-				})
-			}
+		for _, file := range namedBy(effect.Path()) {
+			list = append(list, touched{
+				paths: s.spellings(file), read: effect.Op == shell.Print || effect.Op == shell.Copy, changed: !effect.Op.Reads(),
+				tree: effect.Op == shell.Move || effect.Op == shell.Delete && effect.Recursive,
+			})
 		}
 	}
 	return list
@@ -100,40 +112,83 @@ func (s *set) spellings(file string) []string {
 
 func (s *set) covers(r *policy.Rule, file touched) bool {
 	reads, changes := r.PathAccess()
-	return (reads && file.read || changes && file.changed) &&
-		slices.ContainsFunc(file.paths, func(name string) bool { return s.listed(r.Paths, name, file.tree) })
+	if (!reads || !file.read) && (!changes || !file.changed) {
+		return false
+	}
+	listed := func(name string) bool { return s.listed(r, name, file.tree) }
+	return slices.ContainsFunc(file.paths, listed) || file.inCheckout != "" && listed(file.inCheckout)
 }
 
-// listed applies globs in order; the last that matches decides.
-func (s *set) listed(globs []string, name string, tree bool) (listed bool) {
-	for _, glob := range globs {
+// listed applies the rule's globs in order; the last that matches decides.
+func (s *set) listed(r *policy.Rule, name string, tree bool) (listed bool) {
+	for _, glob := range r.Paths {
 		glob, exception := strings.CutPrefix(glob, "!")
-		if exception == listed && s.globMatches(glob, name, tree && !exception) {
+		if exception == listed && s.globMatches(r, glob, name, tree && !exception) {
 			listed = !exception
 		}
 	}
 	return listed
 }
 
-// globMatches follows .gitignore: a glob without a slash matches at any depth, and a folder takes in what it holds.
-func (s *set) globMatches(glob, name string, tree bool) bool {
-	base := s.Policy.Root
-	glob = strings.TrimSuffix(glob, "/")
-	switch {
-	case strings.HasPrefix(glob, "~/"):
-		base, glob = s.Env.Home(), glob[2:]
-	case path.IsAbs(glob) || filepath.IsAbs(glob):
-		base, glob = "", strings.TrimPrefix(glob, "/")
-	case !strings.Contains(glob, "/"):
-		glob = "**/" + glob
+// globMatches takes a glob as the policy has cleaned it. Where it can be read in two ways, an approval gets the narrower.
+func (s *set) globMatches(r *policy.Rule, glob, name string, tree bool) bool {
+	root, generous := filepath.ToSlash(s.Policy.Root), r.Approve == ""
+	switch first, rest, _ := strings.Cut(glob, "/"); first {
+	case ".":
+		return beneath(root, rest, name, tree)
+	case "~":
+		return beneath(filepath.ToSlash(s.Env.Home()), rest, name, tree)
+	case "..":
+		for ; first == ".."; first, rest, _ = strings.Cut(glob, "/") {
+			root, glob = path.Dir(root), rest
+		}
+		return beneath(root, cmp.Or(glob, "**"), name, tree)
+	case "**":
+		// The user's own rule about *.pem is not about one project.
+		if generous && !r.Project && !strings.HasPrefix(name, root+"/") {
+			root = ""
+		}
+		return beneath(root, glob, name, tree)
+	case "":
+		// In .gitignore, /vendor is the project's. So it is here, unless the computer has such a folder.
+		top, _, _ := strings.Cut(rest, "/")
+		return beneath("", rest, name, tree) || generous && beneath(root, rest, name, tree) && absent("/"+top)
 	}
-	glob, base = strings.TrimPrefix(glob, "./"), strings.TrimSuffix(filepath.ToSlash(base), "/")
-	if fixed, _ := doublestar.SplitPattern(glob + "/"); tree && fixed != "." && strings.HasPrefix(base+"/"+fixed+"/", strings.TrimSuffix(name, "/")+"/") {
-		return true
+	return beneath("", glob, name, tree)
+}
+
+func absent(name string) bool {
+	_, err := os.Lstat(name)
+	return err != nil
+}
+
+// beneath matches a glob from a folder, or from the top if that is empty. A folder takes in what it holds.
+func beneath(base, glob, name string, tree bool) bool {
+	base = strings.TrimSuffix(base, "/")
+	if tree {
+		if fixed, _ := doublestar.SplitPattern(glob + "/"); fixed != "." && strings.HasPrefix(base+"/"+fixed+"/", strings.TrimSuffix(name, "/")+"/") {
+			return true
+		}
 	}
 	relative, inside := strings.CutPrefix(name, base+"/")
-	if base == "" {
-		relative, inside = strings.TrimPrefix(name, "/"), true
+	return (inside || base == "") && (doublestar.MatchUnvalidated(glob, relative) || doublestar.MatchUnvalidated(glob+"/**", relative))
+}
+
+// inCheckout returns the path that a file in one of the project's linked work trees has in the project itself, or "".
+func (s *set) inCheckout(file string) string {
+	root := s.Policy.Root
+	for dir := filepath.Dir(file); dir != root && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		link, err := files.Read(filepath.Join(dir, ".git"), 4096)
+		if err != nil {
+			continue
+		}
+		gitDir := strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
+		if !filepath.IsAbs(gitDir) {
+			gitDir = filepath.Join(dir, gitDir)
+		}
+		if files.Resolve(filepath.Dir(gitDir)) == files.Resolve(filepath.Join(root, ".git", "worktrees")) {
+			return filepath.ToSlash(root + strings.TrimPrefix(file, dir))
+		}
 	}
-	return inside && (doublestar.MatchUnvalidated(glob, relative) || doublestar.MatchUnvalidated(glob+"/**", relative))
+	return ""
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/hook"
@@ -13,6 +15,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/policy"
 	"github.com/hookwright-dev/hookwright/internal/runner/scene"
 	"github.com/hookwright-dev/hookwright/internal/shell"
+	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
 // scriptAttempts is how often a script may send the agent back by default, as in Claude Code.
@@ -23,6 +26,9 @@ type set struct {
 	*scene.Scene
 	approvals []*policy.Rule
 	subject   subject
+	// deadline ends the matching of the project's rules, and undecided holds those that it came too early for.
+	deadline  time.Time
+	undecided sync.Map
 }
 
 // Handlers returns a handler for each rule that is about the event.
@@ -45,13 +51,16 @@ func Handlers(s *scene.Scene, e event.Event) []hook.Handler {
 func (s *set) handler(r *policy.Rule, name event.Name) hook.Handler {
 	h := hook.Handler{
 		Name: r.Name, Event: name, Timeout: r.Timeout, Attempts: r.Attempts,
-		Match: func(e event.Event) bool { return s.matches(r, e) },
+		Match: func(e event.Event) bool { return s.matches(r, e) && s.hears(r, e) },
 		Handle: func(ctx context.Context, e event.Event) (event.Outcome, error) {
 			switch s.Policy.Standing(r) {
 			case policy.Waiting:
 				return event.Outcome{}, nil
 			case policy.Lapsed:
 				return lapsed(r), nil
+			}
+			if s.isUndecided(r) {
+				return event.Outcome{}, fmt.Errorf("the project's patterns and globs took over %s to match; simplify them", matchTime)
 			}
 			return s.act(ctx, r, e)
 		},
@@ -77,8 +86,11 @@ func lapsed(r *policy.Rule) event.Outcome {
 }
 
 // said puts the rule's name before its text, so that the model and the person can tell who is speaking.
-func said(r *policy.Rule, text string) string {
-	return "hookwright rule " + r.Name + ": " + strings.TrimSpace(text)
+func said(r *policy.Rule, words string) string {
+	if r.Run == "" {
+		words = text.Cut(words, maxText)
+	}
+	return "hookwright rule " + r.Name + ": " + strings.TrimSpace(words)
 }
 
 func (s *set) act(ctx context.Context, r *policy.Rule, e event.Event) (event.Outcome, error) {
@@ -100,11 +112,11 @@ func (s *set) act(ctx context.Context, r *policy.Rule, e event.Event) (event.Out
 }
 
 // Warning tells the person and the model, and stops nothing.
-func Warning(e event.Event, rule, text string) event.Outcome {
-	o := event.Outcome{Rule: rule, Reason: text, Notice: text}
+func Warning(e event.Event, rule, words string) event.Outcome {
+	o := event.Outcome{Rule: rule, Reason: words, Notice: words}
 	// At the end of a turn, text for the model would send it back to work.
 	if !host.EndsTurn(e.Base().Name) {
-		o.Context = text
+		o.Context = words
 	}
 	return o
 }

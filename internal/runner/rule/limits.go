@@ -1,0 +1,72 @@
+package rule
+
+import (
+	"time"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/policy"
+)
+
+// A clone's rules are matched before anyone has trusted them, and before the guard starts. If they could
+// hold the runner until the host's timeout, the call would go ahead unchecked.
+const (
+	// matchTime is what the project's patterns and globs have in all, for one event.
+	matchTime = 5 * time.Second
+	// maxHeard bounds the project's rules that give one kind of objection to one call.
+	maxHeard = 50
+	// maxText bounds what one rule says, in bytes. Claude Code shows the model no more in place.
+	maxText = 10_000
+)
+
+// outOfTime reports whether it is too late to match the rule. It then counts as matching, and as having failed.
+func (s *set) outOfTime(r *policy.Rule) bool {
+	if !r.Project {
+		return false
+	}
+	if s.deadline.IsZero() {
+		s.deadline = time.Now().Add(matchTime)
+	}
+	late := time.Until(s.deadline) <= 0
+	if late {
+		s.undecided.Store(r, true)
+	}
+	return late
+}
+
+func (s *set) isUndecided(r *policy.Rule) bool {
+	_, undecided := s.undecided.Load(r)
+	return undecided
+}
+
+// finds is [policy.Pattern.Match] within the time for matching.
+func (s *set) finds(r *policy.Rule, pattern policy.Pattern, text string) bool {
+	switch {
+	case !r.Project:
+		return pattern.Match(text)
+	case s.outOfTime(r):
+		return true
+	case !pattern.MayMatch(text):
+		return false
+	}
+	found := make(chan bool, 1)
+	go func() { found <- pattern.Match(text) }()
+	select {
+	case result := <-found:
+		return result
+	case <-time.After(time.Until(s.deadline)):
+		return s.outOfTime(r)
+	}
+}
+
+// hears reports whether a rule that matches can add anything to those before it.
+func (s *set) hears(r *policy.Rule, e event.Event) bool {
+	if !r.Project || !r.Tightens() {
+		return true
+	}
+	about := s.about(e)
+	if about.heard == nil {
+		about.heard = map[policy.Action]int{}
+	}
+	about.heard[r.Action()]++
+	return about.heard[r.Action()] <= maxHeard
+}
