@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -45,7 +46,12 @@ func guardOptions(s *scene.Scene) guard.Options {
 			if !filepath.IsAbs(script) {
 				script = filepath.Join(s.Policy.Root, script)
 			}
-			scripts = append(scripts, script)
+			// Of a folder, as in `go run .`, only the code is the hook.
+			if info, err := os.Stat(script); err == nil && info.IsDir() {
+				scripts = append(scripts, policy.CodeIn(script)...)
+			} else {
+				scripts = append(scripts, script)
+			}
 		}
 		return scripts
 	}}

@@ -120,3 +120,12 @@ func TestACloneCannotHoldUpTheGuard(t *testing.T) {
 		}
 	})
 }
+
+func TestAHookInTheRootFolderDoesNotLockTheProject(t *testing.T) {
+	a := newAgent(t)
+	a.Write("hook.go", "package main")
+	a.Write(projectPolicy, "rules: [{name: a, command: make, on_error: pass, run: go run .}]")
+	if a.file("Write", "docs/a.md").Decision != event.Pass || !a.file("Edit", "hook.go").Decision.Stops() {
+		t.Error("the hook's code should be protected, and nothing else")
+	}
+}

@@ -141,3 +141,11 @@ func TestRegisteredTwiceBothCopiesDecideAndOneActs(t *testing.T) {
 		t.Errorf("the observer ran %d times", len(got))
 	}
 }
+
+func TestARefusalIsNotLost(t *testing.T) {
+	a := newAgent(t)
+	a.script("tools: shell, on_error: stop, protocol: action", `echo '{"continue":false,"stopReason":"a key"}'`)
+	a.expect(event.Deny, "ls")
+	a.script("event: PostToolUse, on_error: stop", "echo lint failed >&2; exit 1")
+	contains(t, a.send(event.OnPostToolUse, `"tool_name":"Bash","tool_input":{"command":"ls"}`).Reason, "lint failed")
+}

@@ -89,11 +89,11 @@ func interpret(r *policy.Rule, reading host.Reading, response host.Response) (ev
 		return event.Outcome{}, fmt.Errorf("its script could not start: %s", complaint)
 	case o.Decision == event.Deny:
 		return o, nil
-	case !r.FailsClosed() && o.Decision != event.Pass:
+	case !r.Stops && o.Decision != event.Pass:
 		return o, nil
-	case !r.FailsClosed():
+	case !r.Stops:
 		return o, fault
-	case o.EndTurn != "" && !host.EndsTurn(r.Event):
+	case o.EndTurn != "" && r.FailsClosed() && !host.EndsTurn(r.Event):
 		return refuse(o.EndTurn), nil
 	case response.Exit > 0 && crashed(response):
 		return refuse("Its script failed, so this is not allowed: " + fault.Error()), fault
