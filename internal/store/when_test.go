@@ -1,0 +1,43 @@
+package store
+
+import (
+	"strings"
+	"testing"
+	"time"
+	_ "time/tzdata"
+)
+
+func TestTimesAreLocal(t *testing.T) {
+	berlin, _ := time.LoadLocation("Europe/Berlin")
+	thursday := time.Date(2026, 4, 2, 0, 30, 0, 0, berlin)
+	for given, want := range map[string]string{
+		"today": "04-01 22:00 to 04-02 22:00", "Thursday": "04-01 22:00 to 04-02 22:00", "last  Thursday": "03-25 23:00 to 03-26 23:00",
+		"last sun": "03-28 23:00 to 03-29 22:00", "2026-03-29": "03-28 23:00 to 03-29 22:00", "yesterday": "03-31 22:00 to 04-01 22:00",
+		"last week": "03-22 23:00 to 03-29 22:00", "last month": "02-28 23:00 to 03-31 22:00", "2026-03": "02-28 23:00 to 03-31 22:00",
+		"2h": "04-01 20:30", "1h30m": "04-01 21:00", "2 days ago": "03-30 22:30", "1.5h": "04-01 21:00", "1w": "03-25 22:30", "now": "04-01 22:30",
+		"2026-04-01 14:00": "04-01 12:00", "2026-04-01T14:00:00Z": "04-01 14:00", "2026-04-01T14:00:00.5-05:00": "04-01 19:00",
+		"yesterday 9:15": "04-01 07:15", "monday at 3pm": "03-30 13:00", "00:10": "04-01 22:10",
+		"": "", "2": "", "h": "", "2026-02-30": "", "next thursday": "", "01/02/2026": "", "2 fortnights": "",
+	} {
+		const layout = "01-02 15:04"
+		start, end, ok := ParseTime(given, thursday)
+		got := start.UTC().Format(layout) + " to " + end.UTC().Format(layout)
+		if start.Equal(end) {
+			got = got[:len(layout)]
+		}
+		if ok != (want != "") || ok && got != want {
+			t.Errorf("%q is %s (%v), want %q", given, got, ok, want)
+		}
+	}
+}
+
+func TestMistakenFiltersAreExplained(t *testing.T) {
+	for want, values := range map[string]map[string][]string{
+		`did you mean "deny"`: {"decision": {"denny"}}, `no host "vim"`: {"host": {"claude,vim"}}, `"soon" is not a time`: {"until": {"soon"}},
+		"is later than": {"since": {"1h"}, "until": {"2h"}}, "cannot be combined": {"on": {"today"}, "since": {"2h"}},
+	} {
+		if _, err := ParseFilter(values, noon); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v: got %v, want %s", values, err, want)
+		}
+	}
+}
