@@ -189,7 +189,7 @@ func benchLogMemory(b *bench) error {
 			return err
 		}
 		for _, args := range []string{"TestCase4711", "--stats", "--json"} {
-			peak, err := b.peakMB(s.job(program, "log", args), 1)
+			peak, err := b.peakMB(s.job("/bin/sh", "-c", `exec "$0" log "$1" >/dev/null`, program, args), 1)
 			if err != nil {
 				return err
 			}

@@ -89,7 +89,7 @@ func checkAudit(t *testing.T, id event.Host, mode string) {
 		want[6] = "mcp hook succeeded"
 	}
 	if diff := cmp.Diff(want, loggedCalls(t, r)); diff != "" {
-		t.Errorf("%s\n%s", diff, r.Contents("~/.local/state/hookwright/journal/*.jsonl"))
+		t.Error(diff)
 	}
 	kept := strings.Join(slices.Concat(r.Contents("~/.local/state/hookwright/journal/*.jsonl"), r.Contents("~/.local/state/hookwright/transcripts/*")), "")
 	for _, private := range []string{"printed-by-a-tool", "written-to-a-file", "sent-to-a-server", `"prompt"`} {

@@ -27,6 +27,7 @@ func (r *Record) Clean() {
 	}
 	r.Project, r.Cwd, r.Detail, r.Error = clean(r.Project, maxPath), clean(r.Cwd, maxPath), clean(r.Detail, maxPath), clean(r.Error, maxPath)
 	r.Command, r.Prompt, r.Reason = clean(r.Command, maxText), clean(r.Prompt, maxText), clean(r.Reason, maxText)
+	r.Rewritten = clean(r.Rewritten, maxText)
 	r.Paths, r.Policies = cleanPaths(r.Paths), cleanPaths(r.Policies)
 	r.Handlers = slices.Clone(r.Handlers[:min(len(r.Handlers), maxList)])
 	for i := range r.Handlers {

@@ -20,9 +20,10 @@ func withoutContents(command string) string {
 
 func withoutDocuments(command string) string {
 	var kept strings.Builder
-	var statement, delimiter string
+	var statement, opener, delimiter string
+	read, body := 0, 0
 	for line := range strings.Lines(command) {
-		if delimiter != "" {
+		if read += len(line); delimiter != "" {
 			if rest, ends := strings.CutPrefix(strings.TrimLeft(line, "\t"), delimiter); !ends || rest != "" && !strings.ContainsAny(rest[:1], "\r\n)\"'") {
 				continue
 			}
@@ -33,10 +34,14 @@ func withoutDocuments(command string) string {
 			continue
 		}
 		if word := documentEnd(statement); word != "" && writesInput(statement) && strings.HasSuffix(line, "\n") {
-			delimiter = word
+			opener, delimiter, body = statement, word, read
 			kept.WriteString(leftOut + "\n")
 		}
 		statement = ""
+	}
+	// A << that nothing closes may well be in a message or a sum.
+	if delimiter != "" && strings.ContainsAny(opener[:strings.LastIndex(opener, "<<")], `'"(#`) {
+		return strings.TrimSuffix(kept.String(), leftOut+"\n") + command[body:]
 	}
 	return kept.String()
 }

@@ -23,7 +23,8 @@ func (r *Record) AppendJSON(to []byte) []byte {
 	if r.Abridged {
 		o = append(o.name("abridged"), "true"...)
 	}
-	o = o.text("call", r.Call).text("decision", r.Decision).text("rule", r.Rule).text("reason", r.Reason).number("us", r.Micros).handlers(r.Handlers).
+	o = o.text("decision", r.Decision).text("rule", r.Rule).text("reason", r.Reason).text("rewritten", r.Rewritten).text("call", r.Call).
+		number("us", r.Micros).handlers(r.Handlers).
 		texts("policies", r.Policies).text("error", r.Error).
 		text("outcome", r.Outcome).number("exit_code", r.ExitCode).number("duration_ms", r.DurationMS)
 	return append(o, '}')

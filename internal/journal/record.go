@@ -90,6 +90,8 @@ type Record struct {
 	Decision string `json:"decision,omitempty"`
 	Rule     string `json:"rule,omitempty"`
 	Reason   string `json:"reason,omitempty"`
+	// Rewritten is the [Record.Content] of the call that ran in this one's place.
+	Rewritten string `json:"rewritten,omitempty"`
 	// Call names a stopped call, so that `hookwright allow` can pass it although Command is cut or redacted.
 	Call string `json:"call,omitempty"`
 	// Micros is the time that the decision took.
@@ -157,12 +159,18 @@ func (r *Record) keyOf(e event.Event) string {
 		return key
 	}
 	if sent, ok := host.SentAt(e); ok {
-		return session.Digest(key, strconv.FormatInt(sent.UnixMilli(), 10))
+		return strconv.FormatInt(sent.UnixMilli(), 36) + "." + key
 	}
 	if r.IsCall() {
 		return ""
 	}
 	return key
+}
+
+// SameMoment reports whether two keys are of payloads with one time stamp.
+func SameMoment(key, other string) bool {
+	stamp, _, stamped := strings.Cut(key, ".")
+	return stamped && strings.HasPrefix(other, stamp+".")
 }
 
 // gist picks one argument by name, since any other may be a file's content.
@@ -181,12 +189,15 @@ func (r *Record) IsCall() bool {
 	return r.Tool != "" && (r.Event == event.OnPreToolUse || r.Event == event.OnPostToolUse || r.Event == event.OnPostToolUseFailure)
 }
 
-// Subject is what the event was about, for a list: the command, the files, the detail or the prompt.
-func (r *Record) Subject() string {
+// Subject is what the event was about, for a list: its content, the prompt or the error.
+func (r *Record) Subject() string { return cmp.Or(r.Content(), r.Prompt, r.Error) }
+
+// Content is the command, or else the detail and the files.
+func (r *Record) Content() string {
 	if r.Command != "" {
 		return r.Command
 	}
-	return cmp.Or(strings.TrimSpace(r.Detail+" "+strings.Join(r.Paths, " ")), r.Prompt, r.Error)
+	return strings.TrimSpace(r.Detail + " " + strings.Join(r.Paths, " "))
 }
 
 // FirstLine returns a message without the output that a program's failure tends to carry beneath it.

@@ -45,6 +45,11 @@ func recordOf(s *scene.Scene, x *hook.Exchange) journal.Record {
 	if host.BeforeTool(r.Event) && x.Err == nil && !slices.ContainsFunc(x.Runs, func(run hook.Run) bool { return run.Err != nil }) {
 		r.AddPaths(s.Shell(event.CallOf(x.Event)))
 	}
+	if x.Outcome.Input != nil {
+		if rewritten, err := host.Rewritten(x.Event, x.Outcome.Input); err == nil {
+			r.Rewritten = new(journal.Of(rewritten, x.Start)).Content()
+		}
+	}
 	if !host.BeforeTool(r.Event) {
 		// Here a reason carries the output of a check, or quotes a tool's or the prompt.
 		r.Reason = journal.FirstLine(r.Reason)

@@ -34,30 +34,16 @@ type change struct {
 
 func (c change) row() int64 { return cmp.Or(c.after, c.before).Row }
 
-type linkKey struct {
-	session string
-	link    int64
-}
-
-func keysOf(records []journal.Record) []linkKey {
-	keys := make([]linkKey, len(records))
-	for i := range records {
-		keys[i] = linkKey{records[i].Session, linkOf(&records[i])}
-	}
-	return keys
-}
-
 // add merges records, which come from one day's file of the journal, into the entries.
 func (tx *transaction) add(ctx context.Context, day string, records []journal.Record) error {
-	keys := keysOf(records)
-	linked, err := tx.linked(ctx, keys, records)
+	keys, linked, err := tx.linked(ctx, records)
 	if err != nil {
 		return err
 	}
 	changed := make(map[*Entry]change, len(records))
 	for i := range records {
-		r, key := &records[i], keys[i]
-		e := entryOf(r, linked[key])
+		r, key := &records[i], keys[i][0]
+		e := entryOf(r, keys[i], linked)
 		if e == nil {
 			tx.seq++
 			e = &Entry{Row: rowAt(r.Time) | tx.seq%(1<<rowBits), Seq: tx.seq}
@@ -85,18 +71,21 @@ func (tx *transaction) derive(ctx context.Context, changes []change) error {
 	return tx.dialect.indexText(ctx, tx, changes)
 }
 
-// linked loads the entries that the records may belong to.
-func (tx *transaction) linked(ctx context.Context, keys []linkKey, records []journal.Record) (map[linkKey][]*Entry, error) {
-	windows := make(map[linkKey][2]int64, len(keys))
+// linked returns each record's keys, and loads the entries that the records may belong to.
+func (tx *transaction) linked(ctx context.Context, records []journal.Record) ([][]linkKey, map[linkKey][]*Entry, error) {
+	keys, windows := make([][]linkKey, len(records)), make(map[linkKey][2]int64, len(records))
 	var order []linkKey
-	for i, key := range keys {
-		first, last := window(&records[i])
-		if w, known := windows[key]; known {
-			first, last = min(first, w[0]), max(last, w[1])
-		} else {
-			order = append(order, key)
+	for i := range records {
+		keys[i] = linksOf(&records[i])
+		for _, key := range keys[i] {
+			first, last := window(&records[i])
+			if w, known := windows[key]; known {
+				first, last = min(first, w[0]), max(last, w[1])
+			} else {
+				order = append(order, key)
+			}
+			windows[key] = [2]int64{first, last}
 		}
-		windows[key] = [2]int64{first, last}
 	}
 	args := make([]any, 0, 4*len(order))
 	for _, key := range order {
@@ -118,7 +107,7 @@ func (tx *transaction) linked(ctx context.Context, keys []linkKey, records []jou
 	for _, entries := range linked {
 		slices.SortFunc(entries, byRow)
 	}
-	return linked, err
+	return keys, linked, err
 }
 
 // entryColumns is what [scanEntry] reads.

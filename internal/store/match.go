@@ -18,11 +18,10 @@ func (s *Store) Match(ctx context.Context, records []journal.Record) ([]*Entry, 
 	for i := range records {
 		records[i].Clean()
 	}
-	keys := keysOf(records)
-	linked, err := (&transaction{Tx: begun, dialect: s.dialect}).linked(ctx, keys, records)
+	keys, linked, err := (&transaction{Tx: begun, dialect: s.dialect}).linked(ctx, records)
 	entries := make([]*Entry, len(records))
 	for i := range records {
-		if entries[i] = entryOf(&records[i], linked[keys[i]]); entries[i] != nil {
+		if entries[i] = entryOf(&records[i], keys[i], linked); entries[i] != nil {
 			entries[i].absorb(&records[i])
 		}
 	}

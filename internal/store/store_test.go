@@ -85,6 +85,7 @@ func brief(e *Entry) string {
 }
 
 func TestRecordsOfOneCallMerge(t *testing.T) {
+	rewritten := func(r *journal.Record) { r.Decision, r.Rewritten = journal.Rewrite, "b" }
 	stop := func(r *journal.Record) { r.Event, r.Tool = event.OnStop, "" }
 	for name, test := range map[string]struct {
 		records []journal.Record
@@ -119,6 +120,13 @@ func TestRecordsOfOneCallMerge(t *testing.T) {
 		"a refused call has no end": {
 			[]journal.Record{call(0, "a", copilot, key("x"), denied), call(100, "a", copilot, key("y")), call(200, "a", copilot, key("z"), ended("succeeded"))},
 			[]string{"a hook deny", "a hook pass succeeded"},
+		},
+		"a rewritten call without an id": {
+			[]journal.Record{
+				call(0, "a", copilot, key("1.a"), rewritten), call(5, "b", copilot, key("1.b")), call(9, "b", copilot, key("2.b"), ended("succeeded")),
+				call(20, "b", copilot, key("3.b")), call(0, "a", copilot, transcript("1", "failed")),
+			},
+			[]string{"a hook rewrite failed", "b hook pass"},
 		},
 		"equal calls with no key": {[]journal.Record{call(0, "a"), call(0, "a")}, []string{"a hook pass", "a hook pass"}},
 		"equal events":            {[]journal.Record{call(0, "", stop, key("x")), call(20, "", stop, key("x")), call(9000, "", stop, key("x"))}, []string{"hook pass", "hook pass"}},

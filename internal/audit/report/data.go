@@ -30,7 +30,7 @@ type sheet struct{ out *bufio.Writer }
 
 func newSheet(out *bufio.Writer) sheet {
 	s := sheet{out}
-	s.row(strings.Fields("time source sender host project session agent_id event tool tool_use_id command paths detail prompt decision rule reason us outcome exit_code duration_ms")...)
+	s.row(strings.Fields("time source sender host project session agent_id event tool tool_use_id command paths detail prompt decision rule reason rewritten us outcome exit_code duration_ms")...)
 	return s
 }
 
@@ -42,7 +42,7 @@ func (s sheet) print(e *store.Entry) {
 		return strconv.FormatInt(n, 10)
 	}
 	s.row(e.Time.Local().Format(time.RFC3339), string(e.Source), e.Sender, string(e.Host), e.Project, e.Session, e.AgentID, string(e.Event),
-		e.Tool, e.ToolUseID, e.Command, strings.Join(e.Paths, "\n"), e.Detail, e.Prompt, e.Decision, e.Rule, e.Reason, number(e.Micros),
+		e.Tool, e.ToolUseID, e.Command, strings.Join(e.Paths, "\n"), e.Detail, e.Prompt, e.Decision, e.Rule, e.Reason, e.Rewritten, number(e.Micros),
 		e.Outcome, number(e.ExitCode), number(e.DurationMS))
 }
 

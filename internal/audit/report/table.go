@@ -115,6 +115,9 @@ func (t *table) entry(e *store.Entry, cells [columns]string) {
 		return
 	}
 	notes := []string{e.Reason, e.Error}
+	if e.Rewritten != "" {
+		notes = append(notes, "ran as: "+e.Rewritten)
+	}
 	for _, h := range e.Handlers {
 		if h.Error != "" {
 			notes = append(notes, h.Name+" failed: "+h.Error)

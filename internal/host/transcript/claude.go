@@ -41,7 +41,7 @@ func (claude) relatives(f *File) []string {
 
 func (claude) header(f *File, line gjson.Result) bool {
 	if f.Cwd, f.AgentID = text(line, "cwd"), text(line, "agentId"); f.AgentID == "" {
-		// A fork's first lines are copies, with the id of the session that they come from.
+		// A fork's first lines are copies, which may have the id of the session that they come from.
 		f.Session = strings.TrimSuffix(filepath.Base(f.Path), ".jsonl")
 		return f.Cwd != ""
 	}
@@ -56,7 +56,7 @@ func (claude) line(r *reader, line string) {
 		return
 	}
 	var content, when, denial gjson.Result
-	var session string
+	var session, origin string
 	for key, value := range gjson.Parse(line).ForEach {
 		switch key.Str {
 		case "message":
@@ -69,13 +69,15 @@ func (claude) line(r *reader, line string) {
 			r.cwd = strings.Clone(value.Str)
 		case "sessionId":
 			session = value.Str
+		case "requestSessionId": // A fork's copy of a call names the session that made it.
+			origin = value.Str
 		}
 	}
 	for _, block := range content.ForEach {
 		switch block.Get("type").Str {
 		case "tool_use":
 			if c := r.start(block.Get("id").Str, block.Get("name").Str, block.Get("input"), when); c != nil {
-				c.Session = cmp.Or(strings.Clone(session), c.Session)
+				c.Session = strings.Clone(cmp.Or(origin, session, c.Session))
 			}
 		case "tool_result":
 			outcome, status := claudeOutcome(block, denial.Str)

@@ -15,7 +15,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/journal"
 )
 
-const zipped = ".gz"
+const zipped, damaged = ".gz", ".gz.damaged"
 
 // day is one day's records: those in the archive, followed by those in the plain file. Either may be
 // absent, and then has a size of 0.
@@ -73,7 +73,7 @@ func Tidy(state string, now time.Time, keep time.Duration) error {
 	for _, d := range days {
 		switch {
 		case journal.Expired(d.name, now, keep):
-			err = errors.Join(err, remove(d.path), remove(d.path+zipped))
+			err = errors.Join(err, remove(d.path), remove(d.path+zipped), remove(d.path+damaged))
 		case journal.Closed(d.name, now) && d.plain == 0:
 			err = errors.Join(err, remove(d.path))
 		case journal.Closed(d.name, now):
@@ -90,8 +90,8 @@ func remove(path string) error {
 	return nil
 }
 
-// compress adds the plain file to the archive as one more gzip member. A crash can leave records in both
-// files, where their ids make them count once.
+// compress moves the plain file's records into the archive. A crash can leave them in both files, where
+// their ids make them count once.
 func (d day) compress() error {
 	draft := d.path + ".draft"
 	out, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
@@ -99,17 +99,40 @@ func (d day) compress() error {
 		return err
 	}
 	defer os.Remove(draft)
+	text := gzip.NewWriter(out)
 	if d.archive > 0 {
-		err = copyFile(out, d.path+zipped)
+		err = d.unpack(text)
 	}
-	member := gzip.NewWriter(out)
-	if err := errors.Join(err, copyFile(member, d.path), member.Close(), out.Sync(), out.Close()); err != nil {
+	if err := errors.Join(err, copyFile(text, d.path), text.Close(), out.Sync(), out.Close()); err != nil {
 		return err
 	}
 	if err := os.Rename(draft, d.path+zipped); err != nil {
 		return err
 	}
 	return os.Remove(d.path)
+}
+
+// unpack copies what can be read of the archive, and keeps a damaged one under another name.
+func (d day) unpack(to io.Writer) error {
+	f, err := os.Open(d.path + zipped)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	text, err := gzip.NewReader(f)
+	if err == nil {
+		_, err = io.Copy(to, text)
+	}
+	if err == nil || isAboutTheFile(err) {
+		return err
+	}
+	return errors.Join(remove(d.path+damaged), os.Link(d.path+zipped, d.path+damaged))
+}
+
+// isAboutTheFile tells a failure of the disk from a fault in what it holds.
+func isAboutTheFile(err error) bool {
+	_, is := errors.AsType[*fs.PathError](err)
+	return is
 }
 
 func copyFile(to io.Writer, path string) error {

@@ -137,5 +137,7 @@ func TestADamagedArchiveCostsOnlyItself(t *testing.T) {
 	s.expect("a", 1)
 	s.must(Tidy(s.state, time.Now(), 0))
 	s.cursor = nil
-	s.expect("a", 1)
+	s.expect("a", 0)
+	_, err := os.Stat(s.path() + damaged)
+	s.must(err)
 }

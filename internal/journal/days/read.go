@@ -8,7 +8,6 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -178,7 +177,7 @@ func (r *reading) archive() error {
 			return visitErr
 		}
 	}
-	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+	if isAboutTheFile(err) {
 		return err
 	} else if err != nil {
 		r.mark.Damaged++
