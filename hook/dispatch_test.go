@@ -178,3 +178,10 @@ func TestAHookRegisteredTwiceKeepsItsAttempts(t *testing.T) {
 		}
 	}
 }
+
+func TestRunsIsNotBlindToACommandTooDeepToAnalyse(t *testing.T) {
+	deep := shellCall(t, strings.Repeat("$(", 3000)+"terraform apply"+strings.Repeat(")", 3000))
+	if !hook.Runs("terraform", "apply")(deep) || hook.Runs("git", "push")(deep) {
+		t.Error("it should match the program that the command names, and no other")
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
@@ -28,10 +29,14 @@ func Invocations(ctx context.Context, e event.ToolEvent) ([]event.Invocation, er
 
 // Runs matches shell calls that would run the program with these subcommands and flags, also behind cd,
 // sudo, other flags or sh -c. Runs("git", "push") matches `git -C app push`, and not `echo git push`.
+// A command too complex to analyse matches if it names the program. A match says nothing about the other
+// programs in the command, so check [Invocations] before approving it.
 func Runs(program string, words ...string) Matcher {
 	words = append([]string{program}, words...)
 	return func(e event.Event) bool {
-		return slices.ContainsFunc(analyze(e, os.Getenv).Invocations, func(inv *shell.Invocation) bool { return inv.Is(words...) })
+		analysis := analyze(e, os.Getenv)
+		return slices.ContainsFunc(analysis.Invocations, func(inv *shell.Invocation) bool { return inv.Is(words...) }) ||
+			analysis.Limit != nil && strings.Contains(event.CallOf(e).Command, program)
 	}
 }
 
