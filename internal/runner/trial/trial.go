@@ -4,18 +4,12 @@ package trial
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/hook"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
-	"github.com/hookwright-dev/hookwright/internal/host"
-	"github.com/hookwright-dev/hookwright/internal/host/sample"
 	"github.com/hookwright-dev/hookwright/internal/policy"
 	"github.com/hookwright-dev/hookwright/internal/runner"
 )
@@ -59,6 +53,8 @@ func Run(ctx context.Context, o Options) (Report, error) {
 	}
 	load.AssumeTrust = true
 	assumed := policy.Load(load)
+	tellApart(actual.Rules)
+	tellApart(assumed.Rules)
 	barred := func(r policy.Rule) bool {
 		return r.Run != "" && !o.RunUntrusted && actual.Standing(&r) != policy.InForce
 	}
@@ -83,7 +79,7 @@ func Run(ctx context.Context, o Options) (Report, error) {
 				} else if barred(r) {
 					c.Failure = "its script is not trusted, so it was not started; run `hookwright trust`, or pass --run-untrusted"
 				} else {
-					c.Failure = judge(&r, list.expect, rehearsal.Decide(ctx, e))
+					c.Failure = judge(&r, list.expect, e, rehearsal.Decide(ctx, e))
 				}
 				report.Cases = append(report.Cases, c)
 			}
@@ -95,7 +91,18 @@ func Run(ctx context.Context, o Options) (Report, error) {
 	return report, ctx.Err()
 }
 
-func judge(r *policy.Rule, expect string, result hook.Result) (failure string) {
+// tellApart renames a rule of the user's that has the name of one of the project's, since answers are known by name.
+func tellApart(rules []policy.Rule) {
+	taken := map[string]bool{}
+	for i := len(rules) - 1; i >= 0; i-- {
+		if r := &rules[i]; taken[r.Name] {
+			r.Name += " (yours)"
+		}
+		taken[rules[i].Name] = true
+	}
+}
+
+func judge(r *policy.Rule, expect string, e event.Event, result hook.Result) (failure string) {
 	var own event.Outcome
 	matched := false
 	for _, run := range result.Runs {
@@ -109,6 +116,8 @@ func judge(r *policy.Rule, expect string, result hook.Result) (failure string) {
 	}
 	acted := own.Decision != event.Pass || own.Input != nil || own.Output != nil || own.Context != "" || own.Notice != "" && r.Run == ""
 	switch {
+	case expect != "pass" && !matched && event.CallOf(e) != nil:
+		return "the rule does not match it, as a call of " + event.CallOf(e).ToolName
 	case expect != "pass" && !matched:
 		return "the rule does not match it"
 	case expect == "stop" && !own.Decision.Stops() && own.EndTurn == "":
@@ -125,72 +134,4 @@ func judge(r *policy.Rule, expect string, result hook.Result) (failure string) {
 
 func subjectOf(x policy.Example) string {
 	return cmp.Or(x.Text, x.Command, x.Read, x.Write, x.Edit, x.Prompt, string(x.Payload))
-}
-
-// spelledOut decides what an example of plain text is, from what its rule looks at.
-func spelledOut(r *policy.Rule, x policy.Example) policy.Example {
-	reads, changes := r.PathAccess()
-	onlyFiles := len(r.Tools) > 0 && !slices.ContainsFunc(r.Tools, func(tool string) bool { return tool == "*" || policy.KindOf(tool) == event.ShellTool })
-	isPath := len(r.Command) == 0 && (len(r.Paths) > 0 || onlyFiles) && !strings.ContainsAny(x.Text, " \t\n")
-	switch {
-	case x.Text == "":
-	case event.CallOf(event.New(r.Event)) == nil:
-		x.Prompt = x.Text
-	case isPath && reads && !changes:
-		x.Read = x.Text
-	case isPath && (slices.Contains(r.Tools, "edit") || slices.Contains(r.Tools, "Edit")):
-		x.Edit = x.Text
-	case isPath && (onlyFiles || len(r.Tools) == 0 || slices.Contains(r.Tools, "write")):
-		x.Write = x.Text
-	default:
-		x.Command = x.Text
-	}
-	return x
-}
-
-func eventOf(r *policy.Rule, x policy.Example, root string) (event.Event, error) {
-	x = spelledOut(r, x)
-	scene := sample.Scene{Project: root, Cwd: root, Prompt: x.Prompt, Answer: x.Prompt}
-	path := func(name string) string {
-		if filepath.IsAbs(name) || strings.HasPrefix(name, "~/") {
-			return name
-		}
-		return filepath.Join(root, name)
-	}
-	var input event.ToolInput
-	switch {
-	case x.Command != "":
-		scene.Tool, input = "Bash", &event.BashInput{Command: x.Command}
-	case x.Read != "":
-		scene.Tool, input = "Read", &event.ReadInput{FilePath: path(x.Read)}
-	case x.Write != "":
-		scene.Tool, input = "Write", &event.WriteInput{FilePath: path(x.Write), Content: x.Content}
-	case x.Edit != "":
-		scene.Tool, input = "Edit", &event.EditInput{FilePath: path(x.Edit), NewString: x.Content}
-	}
-	if input != nil {
-		scene.Input, _ = json.Marshal(input) // These types hold only strings.
-	}
-	claude := host.Claude()
-	payload, err := overlay(sample.Payload(claude, claude.Event(r.Event), scene), x.Payload)
-	if err != nil {
-		return nil, err
-	}
-	e, err := claude.Decode(payload, string(r.Event), func(string) string { return "" })
-	if err == nil && !r.AppliesOn(event.Claude) {
-		e.Base().Host = r.Hosts[0]
-	}
-	return e, err
-}
-
-func overlay(payload []byte, fields policy.JSON) ([]byte, error) {
-	var base, extra map[string]json.RawMessage
-	if err := json.Unmarshal(payload, &base); err != nil {
-		return nil, err
-	}
-	if err := json.Unmarshal([]byte(cmp.Or(fields, "{}")), &extra); err != nil {
-		return nil, err
-	}
-	maps.Copy(base, extra)
-	return json.Marshal(base)
 }
