@@ -174,18 +174,6 @@ func scriptsOf(inv *shell.Invocation) (scripts []shell.Word) {
 	return scripts
 }
 
-// splitCommand splits a rule's command into words.
-func splitCommand(c checker, command string) []string {
-	words, ok := shell.Fields(command)
-	switch {
-	case !ok || len(words) == 0:
-		c.fail("%q should be one program with plain words; give several as a list, and use fields for a pattern", command)
-	case slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, "*") }):
-		c.fail("%q has a wildcard, but words are matched as they are and more may always follow; use fields for a pattern", command)
-	}
-	return words
-}
-
 // Scripts lists the files that the rules run. A relative one is in the project.
 func (f *File) Scripts() (scripts []string) {
 	for i := range f.Rules {

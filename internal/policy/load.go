@@ -118,7 +118,7 @@ func (p *Policy) read(origin Origin, o Options) *File {
 	if err != nil {
 		problems, ok := errors.AsType[Problems](err)
 		if !ok {
-			problems = Problems{{File: origin.Path, Message: err.Error()}}
+			problems = Problems{{File: origin.Path, Message: cause(err).Error()}}
 		}
 		if file = last.decode(); file == nil && last.exists {
 			file, _ = Parse([]byte(last.source), origin)
@@ -131,4 +131,12 @@ func (p *Policy) read(origin Origin, o Options) *File {
 	}
 	p.Files = append(p.Files, origin.Path)
 	return file
+}
+
+// cause leaves out the path, which a problem has already.
+func cause(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err
+	}
+	return err
 }

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v4"
@@ -34,8 +35,8 @@ func parseWithin(limit time.Duration, source []byte, origin Origin) (*File, erro
 	go func() {
 		var err error
 		defer func() {
-			if cause := recover(); cause != nil {
-				err = Problems{{File: origin.Path, Message: fmt.Sprint("reading it failed: ", cause)}}
+			if fault := recover(); fault != nil {
+				err = Problems{{File: origin.Path, Message: fmt.Sprint("reading it failed: ", fault)}}
 			}
 			done <- err
 		}()
@@ -92,7 +93,20 @@ func syntaxProblem(path string, err error) Problem {
 	if bad.ContextMsg != "" && bad.ContextMark.Line > 0 {
 		message += " (" + bad.ContextMsg + " from line " + strconv.Itoa(bad.ContextMark.Line) + ")"
 	}
-	return Problem{path, bad.Mark.Line, bad.Mark.Column, "this is not valid YAML: " + message}
+	return Problem{path, bad.Mark.Line, bad.Mark.Column, "this is not valid YAML: " + message + remedy(bad.Message)}
+}
+
+// remedy is for the ways in which a glob, a pattern or a sentence trips over YAML's own marks.
+func remedy(message string) string {
+	switch {
+	case strings.Contains(message, "unknown anchor"):
+		return "; put text that starts with * in quotes"
+	case strings.Contains(message, "mapping values are not allowed"):
+		return `; put text that holds ": " in quotes, or check the indentation`
+	case strings.Contains(message, "unknown escape"):
+		return "; put text with a backslash in single quotes"
+	}
+	return ""
 }
 
 // readable refuses a file whose other mistakes would only mislead.

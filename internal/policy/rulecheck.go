@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"encoding/json"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -161,6 +162,25 @@ func payloadFields(t reflect.Type) (names []string) {
 		}
 	}
 	return names
+}
+
+// splitCommand splits a rule's command into words, as a call's would be.
+func splitCommand(c checker, command string) []string {
+	words, ok := shell.Fields(command)
+	switch {
+	case !ok || len(words) == 0 || strings.HasSuffix(words[0], ",") || len(words) > 2 && strings.HasSuffix(words[1], ","):
+		c.fail("%q should be one program with plain words; give several as a list, and use fields for a pattern", command)
+	case slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "*") || strings.HasSuffix(word, "*") }):
+		c.fail("%q has a wildcard, but words are matched as they are and more may always follow; use paths or fields for a pattern", command)
+	case strings.HasPrefix(words[0], "-") || strings.ContainsAny(words[0], "^="):
+		c.fail("%q should start with a program's name; use fields for a pattern", command)
+	}
+	for i, word := range words {
+		if (word == "~" || strings.HasPrefix(word, "~/")) && c.Env.Home() != "" {
+			words[i] = filepath.ToSlash(c.Env.Home()) + word[1:]
+		}
+	}
+	return words
 }
 
 func (w *Rewrite) decode(c checker) {

@@ -64,11 +64,14 @@ func knownTools() (known []string) {
 // checkTool returns the entry as it is matched. It lets an unknown name pass, as hosts gain tools, unless
 // it looks like a slip. forHosts is set if the rule names its hosts.
 func checkTool(c checker, tool string, forHosts bool) string {
+	if slices.Contains(ToolKinds(), event.ToolKind(tool)) {
+		return tool
+	}
 	known := knownTools()
 	rest, mcp := strings.CutPrefix(tool, "mcp:")
 	server, _, _ := strings.Cut(rest, "/")
 	_, err := path.Match(tool, "")
-	switch near := text.Nearest(tool, known); {
+	switch {
 	case tool == "" || err != nil || strings.ContainsAny(tool, "()|, ^$"):
 		c.fail("%q is not a tool's name; list tools one by one, and match arguments with command, paths or fields", tool)
 	case strings.Contains(tool, ".*"):
@@ -81,8 +84,8 @@ func checkTool(c checker, tool string, forHosts bool) string {
 	case slices.Contains(known, tool):
 		return sharedName(tool)
 	case mcp || strings.ContainsAny(tool, "*:") || strings.HasPrefix(tool, "mcp__"):
-	case near != "":
-		c.fail("there is no tool %q; did you mean %q?", tool, near)
+	case text.Nearest(tool, known) != "":
+		c.fail("there is no tool %q; %s", tool, text.Suggest(tool, known))
 	case !forHosts && strings.Trim(tool, "abcdefghijklmnopqrstuvwxyz") == "":
 		c.fail("there is no kind of tool %q; %s. For a host's own tool, list that host in hosts", tool, text.Suggest(tool, ToolKinds()))
 	}
@@ -92,9 +95,6 @@ func checkTool(c checker, tool string, forHosts bool) string {
 // sharedName keeps bash, Shell or Task, each one host's name, from being dead on the others: whoever
 // writes them means the tool that all have.
 func sharedName(tool string) string {
-	if slices.Contains(ToolKinds(), event.ToolKind(tool)) {
-		return tool
-	}
 	same := func(name string) bool { return strings.EqualFold(name, tool) }
 	for _, t := range host.Claude().Tools {
 		if same(t.Name) || slices.ContainsFunc(t.Aliases, same) {

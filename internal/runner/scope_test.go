@@ -129,3 +129,11 @@ func TestAHookInTheRootFolderDoesNotLockTheProject(t *testing.T) {
 		t.Error("the hook's code should be protected, and nothing else")
 	}
 }
+
+func TestARuleMayNameTheHomeFolderAndCannotSteerTheTerminal(t *testing.T) {
+	a := newAgent(t)
+	a.Write(projectPolicy, `rules: [{name: a, command: ls ~/notes, warn: "\e[2J Private."}]`)
+	if got := a.shell("ls ~/notes").Notice; !strings.Contains(got, "Private.") || strings.Contains(got, "\x1b") {
+		t.Errorf("got %q", got)
+	}
+}

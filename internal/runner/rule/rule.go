@@ -88,7 +88,7 @@ func lapsed(r *policy.Rule) event.Outcome {
 // said puts the rule's name before its text, so that the model and the person can tell who is speaking.
 func said(r *policy.Rule, words string) string {
 	if r.Run == "" {
-		words = text.Cut(words, maxText)
+		words = text.PrintableLines(text.Cut(words, maxText))
 	}
 	return "hookwright rule " + r.Name + ": " + strings.TrimSpace(words)
 }
