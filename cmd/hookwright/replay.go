@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -56,6 +57,7 @@ No call is executed. POLICY is tried, as if trusted, in place of the project's p
 			return err
 		}
 		defer options.Index.Close()
+		debug.SetGCPercent(400) // Judging leaves much garbage and keeps little.
 		result, err := replay.Run(cmd.Context(), options)
 		switch {
 		case err != nil:

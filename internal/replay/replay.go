@@ -18,6 +18,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/journal"
 	"github.com/hookwright-dev/hookwright/internal/policy"
 	"github.com/hookwright-dev/hookwright/internal/runner"
+	"github.com/hookwright-dev/hookwright/internal/runner/guard"
 	"github.com/hookwright-dev/hookwright/internal/secret"
 	"github.com/hookwright-dev/hookwright/internal/store"
 )
@@ -84,16 +85,16 @@ type Result struct {
 
 type replaying struct {
 	*Options
-	mutex    sync.Mutex
-	policies map[string]*policy.Policy
-	changes  map[Change]*Change
-	result   Result
+	mutex      sync.Mutex
+	rehearsals map[string]*runner.Rehearsal
+	changes    map[Change]*Change
+	result     Result
 }
 
 // Run judges the calls. It fails if the policy of the filter's project has mistakes.
 func Run(ctx context.Context, o Options) (*Result, error) {
-	r := &replaying{Options: &o, policies: map[string]*policy.Policy{}, changes: map[Change]*Change{}, result: Result{Version: 1, Changes: []*Change{}}}
-	if _, err := r.policyOf(o.Filter.Project); err != nil {
+	r := &replaying{Options: &o, rehearsals: map[string]*runner.Rehearsal{}, changes: map[Change]*Change{}, result: Result{Version: 1, Changes: []*Change{}}}
+	if _, err := r.rehearsalIn(o.Filter.Project); err != nil {
 		return nil, err
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -113,17 +114,17 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	return &r.result, nil
 }
 
-func (r *replaying) policyOf(root string) (*policy.Policy, error) {
+func (r *replaying) rehearsalIn(root string) (*runner.Rehearsal, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if p := r.policies[root]; p != nil {
-		return p, nil
+	if known := r.rehearsals[root]; known != nil {
+		return known, nil
 	}
 	p := policy.Load(policy.Options{Env: r.Env, Root: root, Afresh: true, Proposed: r.Proposed, AssumeTrust: r.Proposed != ""})
 	if err := p.Err(); err != nil {
 		return nil, err
 	}
-	r.policies[root] = p
+	r.rehearsals[root] = &runner.Rehearsal{Policy: p, Env: r.Env, RunScripts: r.RunScripts, Grants: true, Survey: new(guard.Survey)}
 	note := func(list *[]string, name string) {
 		if !slices.Contains(*list, name) {
 			*list = append(*list, name)
@@ -139,17 +140,17 @@ func (r *replaying) policyOf(root string) (*policy.Policy, error) {
 			note(&r.result.Untrusted, part.Label)
 		}
 	}
-	return p, nil
+	return r.rehearsals[root], nil
 }
 
 func (r *replaying) judge(ctx context.Context, batch []past) error {
 	for i := range batch {
 		call := &batch[i]
-		p, err := r.policyOf(call.Project)
+		rehearsal, err := r.rehearsalIn(call.Project)
 		if err != nil {
 			return err
 		}
-		outcome := runner.Rehearsal{Policy: p, Env: r.Env, RunScripts: r.RunScripts, Grants: true}.Decide(ctx, call.event()).Outcome
+		outcome := rehearsal.Decide(ctx, call.event()).Outcome
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -160,7 +161,7 @@ func (r *replaying) judge(ctx context.Context, batch []past) error {
 		r.mutex.Lock()
 		switch r.result.Calls++; {
 		case was.Decision == now.Decision:
-		case r.blind(p, call, now):
+		case r.blind(rehearsal.Policy, call, now):
 			r.result.Unjudged++
 		default:
 			r.note(call, was, now, outcome.Reason)

@@ -42,7 +42,7 @@ func guardHandlers(s *scene.Scene, e event.Event) []hook.Handler {
 }
 
 func guardOptions(s *scene.Scene) guard.Options {
-	options := guard.Options{ProjectDir: s.Policy.Root, Home: s.Env.Home(), Getenv: s.Env, Protected: func() (scripts []string) {
+	options := guard.Options{ProjectDir: s.Policy.Root, Home: s.Env.Home(), Getenv: s.Env, Survey: s.Survey, Protected: func() (scripts []string) {
 		for _, script := range s.Policy.Scripts() {
 			if !filepath.IsAbs(script) {
 				script = filepath.Join(s.Policy.Root, script)

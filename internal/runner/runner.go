@@ -13,6 +13,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/policy"
+	"github.com/hookwright-dev/hookwright/internal/runner/guard"
 	"github.com/hookwright-dev/hookwright/internal/runner/rule"
 	"github.com/hookwright-dev/hookwright/internal/runner/scene"
 	"github.com/hookwright-dev/hookwright/internal/session"
@@ -66,11 +67,13 @@ type Rehearsal struct {
 	RunScripts bool
 	// Grants lets what a person has allowed until a date pass, as it would in a real call.
 	Grants bool
+	// Survey, if set, spares later calls the guard's look at the project.
+	Survey *guard.Survey
 }
 
 // Decide returns the answer, as the event's host would apply it. It may be called concurrently.
 func (r Rehearsal) Decide(ctx context.Context, e event.Event) hook.Result {
-	s := &scene.Scene{Policy: r.Policy, Env: r.Env, Environ: os.Environ, Rehearsal: true, RunScripts: r.RunScripts, Grants: r.Grants}
+	s := &scene.Scene{Policy: r.Policy, Env: r.Env, Environ: os.Environ, Rehearsal: true, RunScripts: r.RunScripts, Grants: r.Grants, Survey: r.Survey}
 	ctx, cancel := context.WithTimeout(session.WithEnv(ctx, func(string) string { return "" }), host.Of(e).RunnerTimeout(e.Base().Name))
 	defer cancel()
 	result := hook.Dispatch(ctx, e, handlers(s, e)...)

@@ -75,6 +75,11 @@ func (f *Facet) id() int64 {
 // searchText is what a text query looks in, in lower case, since databases disagree on case beyond ASCII.
 func (e *Entry) searchText() string {
 	texts := append([]string{e.Command, e.Rewritten, e.Detail, e.Prompt, e.Rule, e.Reason, e.Error}, e.Paths...)
+	for _, path := range e.Paths {
+		if strings.Contains(path, `\`) {
+			texts = append(texts, slashed(path))
+		}
+	}
 	for _, h := range e.Handlers {
 		texts = append(texts, h.Error)
 	}

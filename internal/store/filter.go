@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -31,6 +32,9 @@ type Filter struct {
 	Text []string
 	// Faulty keeps the entries in which a handler failed, or the payload or a policy could not be read.
 	Faulty bool
+
+	// A page's bounds, if not 0, are joined with the times, since SQLite would seek by only one of two.
+	fromRow, beforeRow int64
 }
 
 // Key is one of a filter's settings, as a flag and as a parameter of a URL.
@@ -171,7 +175,7 @@ func (f *Filter) file() string {
 
 // literals returns texts that the search text of every selected entry holds.
 func (f *Filter) literals() []string {
-	texts := strings.FieldsFunc(storable(f.file()), func(r rune) bool { return r == '*' || r == '/' })
+	texts := strings.FieldsFunc(storable(f.file()), func(r rune) bool { return r == '*' })
 	for _, t := range f.Text {
 		texts = append(texts, strings.ToLower(storable(t)))
 	}
@@ -179,11 +183,15 @@ func (f *Filter) literals() []string {
 }
 
 func (f *Filter) timeTest(row string) (c condition) {
-	if !f.Since.IsZero() {
-		c = condition{row + " >= ?", []any{rowAt(f.Since)}}
+	if !f.Since.IsZero() || f.fromRow != 0 {
+		c = condition{row + " >= ?", []any{max(rowAt(f.Since), f.fromRow)}}
 	}
+	before := cmp.Or(f.beforeRow, math.MaxInt64)
 	if !f.Until.IsZero() {
-		c = c.and(condition{row + " < ?", []any{rowAt(f.Until)}})
+		before = min(before, rowAt(f.Until))
+	}
+	if before < math.MaxInt64 {
+		c = c.and(condition{row + " < ?", []any{before}})
 	}
 	return c
 }

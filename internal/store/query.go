@@ -18,26 +18,36 @@ func (s *Store) selection(ctx context.Context, f *Filter) (clauses condition, ro
 // Latest returns up to limit entries, from the newest to the oldest. before is 0 for the first page, and
 // the last entry's Row for the next.
 func (s *Store) Latest(ctx context.Context, f Filter, before int64, limit int) (entries []*Entry, err error) {
+	f.beforeRow = before
 	c, row, err := s.selection(ctx, &f)
 	if err != nil {
 		return nil, err
 	}
-	if before != 0 {
-		c.sql, c.args = c.sql+" AND "+row+" < ?", append(c.args, before)
-	}
-	// Only rows are sorted, which an index can often give without the table.
-	query := fmt.Sprintf(`SELECT %s FROM entries e WHERE e.id IN (SELECT %s %s ORDER BY %[2]s DESC LIMIT %[4]d) ORDER BY e.id DESC`, entryColumns, row, c.sql, limit)
-	err = s.entries(ctx, query, c.args, func(e *Entry) error { entries = append(entries, e); return nil })
+	err = s.entries(ctx, page(c, row, "DESC", limit), c.args, func(e *Entry) error { entries = append(entries, e); return nil })
 	return entries, err
+}
+
+// page sorts only rows, which an index can often give without the table.
+func page(c condition, row, order string, limit int) string {
+	return fmt.Sprintf(`SELECT %s FROM entries e WHERE e.id IN (SELECT %s %s ORDER BY %[2]s %[4]s LIMIT %d) ORDER BY e.id %[4]s`, entryColumns, row, c.sql, order, limit)
 }
 
 // Each visits the entries from the oldest to the newest. They are the visitor's to keep.
 func (s *Store) Each(ctx context.Context, f Filter, visit func(*Entry) error) error {
-	c, row, err := s.selection(ctx, &f)
-	if err != nil {
-		return err
+	const perPage = 20000
+	for count := perPage; count == perPage; {
+		c, row, err := s.selection(ctx, &f)
+		if count = 0; err == nil {
+			err = s.entries(ctx, page(c, row, "ASC", perPage), c.args, func(e *Entry) error {
+				f.fromRow, count = e.Row+1, count+1
+				return visit(e)
+			})
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return s.entries(ctx, `SELECT `+entryColumns+c.sql+` ORDER BY `+row, c.args, visit)
+	return nil
 }
 
 // Seq returns the number of the latest change, for [Store.Changes].

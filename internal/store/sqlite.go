@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gofrs/flock"
 	driver "modernc.org/sqlite"
@@ -30,6 +29,7 @@ CREATE INDEX by_seq ON entries (seq);
 CREATE INDEX by_facet ON entries (facet);
 CREATE INDEX by_session ON entries (session, link);
 CREATE VIRTUAL TABLE trigrams USING fts5(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1');
+CREATE VIRTUAL TABLE vocabulary USING fts5vocab(trigrams, instance);
 `
 
 // IndexFile returns the path of the journal's index.
@@ -106,7 +106,7 @@ func connect(ctx context.Context, path string) (*sql.DB, error) {
 		f.Close()
 	}
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		"busy_timeout(60000)", "journal_mode(wal)", "synchronous(normal)", "cache_size(-32000)", "secure_delete(on)",
+		"busy_timeout(60000)", "temp_store(memory)", "journal_mode(wal)", "synchronous(normal)", "cache_size(-32000)", "secure_delete(on)",
 		"wal_autocheckpoint(10000)", "journal_size_limit(67108864)", "case_sensitive_like(on)",
 	}}
 	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+options.Encode())
@@ -132,73 +132,3 @@ func connect(ctx context.Context, path string) (*sql.DB, error) {
 type sqlite struct{}
 
 func (sqlite) bind(query string) string { return query }
-
-func (sqlite) indexText(ctx context.Context, tx *transaction, changes []change) error {
-	var dropped, added []any
-	for _, c := range changes {
-		var was, is string
-		if c.before != nil {
-			was = c.before.searchText()
-		}
-		if c.after != nil {
-			is = c.after.searchText()
-		}
-		if was != is && was != "" {
-			dropped = append(dropped, c.row(), was)
-		}
-		if was != is && is != "" {
-			added = append(added, c.row(), is)
-		}
-	}
-	if err := tx.values(ctx, `INSERT INTO trigrams (trigrams, rowid, text) VALUES %s`, "('delete',?,?)", dropped, nil); err != nil {
-		return err
-	}
-	return tx.values(ctx, `INSERT INTO trigrams (rowid, text) VALUES %s`, "(?,?)", added, nil)
-}
-
-// few is a number of entries that is quicker to look through than to narrow down any further.
-const few = 10000
-
-// source picks the index itself, since SQLite's planner cannot know how rare a text or a combination of facets is.
-func (sqlite) source(ctx context.Context, s *Store, f *Filter) (source, error) {
-	type way struct {
-		source
-		test condition
-	}
-	var ways []way
-	if f.Session != "" {
-		ways = append(ways, way{source{from: "entries e INDEXED BY by_session", row: "e.id"}, f.sessionTest()})
-	}
-	if test := f.facetTest(); test.sql != "" {
-		ways = append(ways, way{source{from: "entries e INDEXED BY by_facet", row: "e.id"}, test})
-	}
-	if match := trigramQuery(f.literals()); match != "" {
-		ways = append(ways, way{source: source{from: "trigrams t CROSS JOIN entries e ON e.id = t.rowid", row: "t.rowid", narrow: "trigrams MATCH ?", args: []any{match}}})
-	}
-	if len(ways) == 0 {
-		return source{from: "entries e NOT INDEXED", row: "e.id"}, nil
-	}
-	for _, w := range ways[:len(ways)-1] {
-		var found int
-		test := w.test.and(f.timeTest(w.row))
-		err := s.db.QueryRowContext(ctx, fmt.Sprintf(`SELECT count(*) FROM (SELECT 1 FROM %s WHERE %s LIMIT %d)`, w.from, test.sql, few), test.args...).Scan(&found)
-		if err != nil || found < few {
-			return w.source, err
-		}
-	}
-	return ways[len(ways)-1].source, nil
-}
-
-// trigramQuery finds the entries that may hold all of the texts. It is empty if those are too short to tell.
-func trigramQuery(texts []string) string {
-	const most = 24
-	var terms []string
-	for _, text := range texts {
-		runes := []rune(text)
-		for i := 3; i <= len(runes); i++ {
-			terms = append(terms, `"`+strings.ReplaceAll(string(runes[i-3:i]), `"`, `""`)+`"`)
-		}
-	}
-	// A path's end says more than its start.
-	return strings.Join(terms[max(0, len(terms)-most):], " AND ")
-}

@@ -171,7 +171,7 @@ func TestFilters(t *testing.T) {
 		"decision=deny": "A", "decision=none": "D", "rule=no-*": "A", "outcome=failed": "D", "source=transcript": "D", "event=stop": "",
 		"file=schema.sql": "C", "file=db": "C", "file=/src/shop/db/": "C", "file=*.sql": "C", "file=chema.sql": "", "file=/shop": "", "file=./db/**/*.sql": "C",
 		"text=RRAFORM ap": "A", "text=apply terraform": "", "text=apply&text=terraform": "A", `text="100%_üNÏ"`: "B", "text=%": "B", "text=x": "B",
-		"text=ci applies": "A", "text=github": "D", "text=' OR 1=1 --": "", "text=\x00\xff": "", "text=terra&host=copilot": "", "text=terra&session=sess&decision=deny": "A",
+		"text=ï": "B", "text=ly": "A", "text=zq": "", "text=ci applies": "A", "text=github": "D", "text=' OR 1=1 --": "", "text=\x00\xff": "", "text=terra&host=copilot": "", "text=terra&session=sess&decision=deny": "A",
 	} {
 		values := map[string][]string{}
 		for pair := range strings.SplitSeq(query, "&") {
@@ -220,6 +220,20 @@ func TestPagesAndChanges(t *testing.T) {
 	second, _, err := s.Changes(t.Context(), Filter{}, next, 5)
 	if len(first) != 1 || len(second) != 1 || brief(first[0]) != "step 7 hook pass failed" || second[0].Command != "earlier" {
 		t.Errorf("changes: %v, then %v (%v)", first, second, err)
+	}
+}
+
+func TestCommonTextsAndFacetsMeet(t *testing.T) {
+	s := openStore(t)
+	var records []journal.Record
+	for i := range few {
+		records = append(records, call(i, "make"), call(i, "test", copilot))
+	}
+	add(t, s, append(records, call(7, "make", copilot, key("x")))...)
+	add(t, s, call(7, "make", copilot, key("x"), func(r *journal.Record) { r.Decision = journal.Warn }))
+	got := list(t, s, Filter{Text: []string{"make"}, Hosts: []string{"copilot"}, Tools: []string{"shell"}, Project: "shop", Decisions: []string{"pass", "warn"}}, brief)
+	if !slices.Equal(got, []string{"make hook warn"}) {
+		t.Errorf("got %q", got)
 	}
 }
 

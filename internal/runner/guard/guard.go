@@ -43,6 +43,8 @@ type Options struct {
 	Protected func() []string
 	// Exempt reports whether a person has allowed what a finding is about. It may be nil.
 	Exempt func(Verdict) bool
+	// Survey may be nil.
+	Survey *Survey
 }
 
 // Verdict is the guard's answer. The zero Verdict is no objection.
@@ -84,6 +86,9 @@ func Judge(ctx context.Context, call *event.ToolCall, analysis *shell.Analysis, 
 		options.Getenv = func(string) string { return "" }
 	}
 	j := judge{ctx: ctx, options: options, analysis: analysis, tools: map[string][]*tool{}, folders: map[shell.Word]shell.Word{}}
+	if options.Survey != nil {
+		defer options.Survey.lend(&j)()
+	}
 	if analysis == nil {
 		j.fileTool(call)
 	} else {

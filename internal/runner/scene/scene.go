@@ -8,6 +8,7 @@ import (
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/policy"
+	"github.com/hookwright-dev/hookwright/internal/runner/guard"
 	"github.com/hookwright-dev/hookwright/internal/session"
 	"github.com/hookwright-dev/hookwright/internal/shell"
 )
@@ -27,6 +28,8 @@ type Scene struct {
 	RunScripts bool
 	// Grants makes a rehearsal heed the exceptions that a person has made.
 	Grants bool
+	// Survey is set where many calls are rehearsed.
+	Survey *guard.Survey
 
 	mutex    sync.Mutex
 	analyses []analysed
