@@ -50,6 +50,10 @@ func TestEncodingAgreesWithEncodingJSON(t *testing.T) {
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
 			t.Fatal(diff)
 		}
+		r.Version = Version
+		if back, ok := Decode(string(r.AppendJSON(nil))); !ok || !cmp.Equal(r, back) {
+			t.Fatal(cmp.Diff(r, back))
+		}
 	})
 }
 

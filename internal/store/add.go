@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -115,11 +115,15 @@ const entryColumns = "e.id, e.seq, e.outcome_source, e.record"
 
 func scanEntry(rows *sql.Rows, more ...any) (*Entry, error) {
 	var e Entry
-	var record sql.RawBytes
+	var record string
 	if err := rows.Scan(append([]any{&e.Row, &e.Seq, (*string)(&e.OutcomeSource), &record}, more...)...); err != nil {
 		return &e, err
 	}
-	return &e, json.Unmarshal(record, &e.Record)
+	var known bool
+	if e.Record, known = journal.Decode(record); !known {
+		return &e, fmt.Errorf("entry %d is not a record of version %d; update hookwright", e.Row, journal.Version)
+	}
+	return &e, nil
 }
 
 func (tx *transaction) put(ctx context.Context, day string, changes []change) error {

@@ -29,6 +29,7 @@ CREATE INDEX by_seq ON entries (seq);
 CREATE INDEX by_facet ON entries (facet);
 CREATE INDEX by_session ON entries (session, link);
 CREATE VIRTUAL TABLE trigrams USING fts5(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1');
+INSERT INTO trigrams (trigrams, rank) VALUES ('automerge', 8);
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(trigrams, instance);
 `
 
@@ -106,8 +107,8 @@ func connect(ctx context.Context, path string) (*sql.DB, error) {
 		f.Close()
 	}
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		"busy_timeout(60000)", "temp_store(memory)", "journal_mode(wal)", "synchronous(normal)", "cache_size(-32000)", "secure_delete(on)",
-		"wal_autocheckpoint(10000)", "journal_size_limit(67108864)", "case_sensitive_like(on)",
+		"busy_timeout(60000)", "temp_store(memory)", "page_size(8192)", "journal_mode(wal)", "synchronous(normal)", "cache_size(-32000)", "secure_delete(on)",
+		"wal_autocheckpoint(5000)", "journal_size_limit(67108864)", "case_sensitive_like(on)",
 	}}
 	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+options.Encode())
 	if err != nil {

@@ -248,8 +248,8 @@ func (r *reading) take(line []byte) {
 }
 
 func (r *reading) decode(line []byte) bool {
-	var record journal.Record
-	if json.Unmarshal(line, &record) != nil || record.Version != journal.Version || record.Time.IsZero() {
+	record, ok := journal.Decode(string(line))
+	if !ok || record.Time.IsZero() {
 		return false
 	}
 	if record.ID == "" {
