@@ -130,11 +130,14 @@ func (s *Services) Requests(service policy.Service) int {
 }
 
 // Vars returns the variables that the policy entries of [Notifiers] and [NotionEntry] name.
-func (s *Services) Vars() map[string]string {
+func (s *Services) Vars() map[string]string { return VarsFor(s.URL) }
+
+// VarsFor is [Services.Vars] for any server.
+func VarsFor(server string) map[string]string {
 	return map[string]string{
-		"SLACK_WEBHOOK": s.URL + "/services/T1/B1/" + Key, "TELEGRAM": s.URL + "/bot1:" + Key + "/sendMessage",
-		"DISCORD": s.URL + "/api/webhooks/1/" + Key, "NTFY": s.URL + "/" + Key, "WEBHOOK": s.URL + "/hook/" + Key,
-		"NOTION_API": s.URL, "NOTION_TOKEN": Key,
+		"SLACK_WEBHOOK": server + "/services/T1/B1/" + Key, "TELEGRAM": server + "/bot1:" + Key + "/sendMessage",
+		"DISCORD": server + "/api/webhooks/1/" + Key, "NTFY": server + "/" + Key, "WEBHOOK": server + "/hook/" + Key,
+		"NOTION_API": server, "NOTION_TOKEN": Key,
 	}
 }
 
