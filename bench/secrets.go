@@ -37,7 +37,7 @@ func init() {
 
 const allSecretOptions = "secrets: {prompts: block, output: redact, writes: block, sends: block}\n"
 
-// secretRecall puts one token on each line. A shape counts as known to gitleaks if it finds any token of it.
+// secretRecall puts one token on each line. A shape counts as known to gitleaks if a rule other than its generic one finds a token of it.
 func secretRecall(b *bench, s *site) error {
 	places := []string{"the value is %s here", `SERVICE_API_KEY="%s"`, `{"value": "%s"}`, "run --with %s"}
 	providers, each := secrettest.Providers(), b.scale(200)
@@ -51,31 +51,45 @@ func secretRecall(b *bench, s *site) error {
 	if err != nil {
 		return err
 	}
-	var known, ours, oursOfKnown, onlyTheirs int
+	var all, shared recall
 	for k, p := range providers {
-		found, isKnown := 0, false
+		one, known := recall{kinds: 1, tokens: each}, false
 		for i := k * each; i < (k+1)*each; i++ {
-			isKnown = isKnown || theirs[i]
+			byShape, found := theirs[i]
+			known = known || byShape
+			if found {
+				one.theirs++
+			}
 			if slices.Contains(secret.Kinds(lines[i]), p.Kind) {
-				found++
-			} else if theirs[i] {
-				onlyTheirs++
+				one.ours++
+			} else if found {
+				one.onlyTheirs++
 			}
 		}
-		if ours += found; isKnown {
-			known, oursOfKnown = known+1, oursOfKnown+found
+		if all.add(one); known {
+			shared.add(one)
 		}
 	}
-	rows := [][]string{{"Tokens", "Kinds", "Generated", "hookwright finds", "gitleaks finds", "Only gitleaks finds"},
-		{"All", strconv.Itoa(len(providers)), strconv.Itoa(len(lines)), strconv.Itoa(ours), "", ""}}
-	if theirs != nil {
-		rows = append(rows, []string{"Of kinds that both know", strconv.Itoa(known), strconv.Itoa(known * each), strconv.Itoa(oursOfKnown), strconv.Itoa(len(theirs)), strconv.Itoa(onlyTheirs)})
+	header := []string{"Tokens", "Kinds", "Generated", "hookwright finds", "gitleaks finds", "Only gitleaks finds"}
+	if theirs == nil {
+		table(header[:4], all.row("All")[:4])
+		return nil
 	}
-	table(rows...)
+	table(header, all.row("All"), shared.row("Of shapes that both know"))
 	return nil
 }
 
-// gitleaksLines returns the indexes of the lines in which gitleaks finds something, or nil without gitleaks.
+type recall struct{ kinds, tokens, ours, theirs, onlyTheirs int }
+
+func (r *recall) add(more recall) {
+	*r = recall{r.kinds + more.kinds, r.tokens + more.tokens, r.ours + more.ours, r.theirs + more.theirs, r.onlyTheirs + more.onlyTheirs}
+}
+
+func (r *recall) row(name string) []string {
+	return append([]string{name}, strings.Fields(fmt.Sprint(r.kinds, r.tokens, r.ours, r.theirs, r.onlyTheirs))...)
+}
+
+// gitleaksLines returns the indexes of the lines in which gitleaks finds something, and whether by its shape. It is nil without gitleaks.
 func gitleaksLines(b *bench, s *site, lines []string) (map[int]bool, error) {
 	peer := b.peer("gitleaks")
 	if peer == "" {
@@ -88,11 +102,14 @@ func gitleaksLines(b *bench, s *site, lines []string) (map[int]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	var findings []struct{ StartLine int }
+	var findings []struct {
+		StartLine int
+		RuleID    string
+	}
 	found := map[int]bool{}
 	err = json.Unmarshal(out.stdout, &findings)
 	for _, f := range findings {
-		found[f.StartLine/2] = true
+		found[f.StartLine/2] = found[f.StartLine/2] || f.RuleID != "generic-api-key"
 	}
 	return found, err
 }

@@ -24,8 +24,11 @@ var gemini = Table{
 	Timeout:    time.Minute,
 	codec:      geminiCodec{},
 	Always:     Notice,
-	Fields:     "session_id transcript_path cwd hook_event_name timestamp",
-	Dialect:    Dialect{All: []string{"", "*"}, Syntax: JavaScript, MCP: MCPName{Prefix: "mcp_", Joint: "_"}},
+
+	ForgetsSendBack: true,
+
+	Fields:  "session_id transcript_path cwd hook_event_name timestamp",
+	Dialect: Dialect{All: []string{"", "*"}, Syntax: JavaScript, MCP: MCPName{Prefix: "mcp_", Joint: "_"}},
 	BlindSpots: []string{
 		"Text for the model cannot be added before a tool runs, so a warning goes to the person.",
 		"Tool events carry no call id and do not name a subagent.",

@@ -44,6 +44,8 @@ type Table struct {
 	Env []string
 	// ContextLimit is how many characters of context reach the model whole, or 0 if no limit is known.
 	ContextLimit int
+	// ForgetsSendBack is set if a tool call clears stop_hook_active, and Stop's message is all of the turn's text.
+	ForgetsSendBack bool
 	// Timeout applies to a command hook that sets none, unless the event has its own.
 	Timeout time.Duration
 

@@ -102,11 +102,12 @@ func afterFlag(text string, i int) Match {
 }
 
 func roleOf(name string) role {
-	if len(name) < 3 {
+	// The shell and test runners use these three for other things.
+	if len(name) < 3 || name == "PWD" || name == "OLDPWD" || name == "PASS" {
 		return ordinary
 	}
 	for _, ending := range passwordNames {
-		if hasSuffixFold(name, ending) && !isOpen(name, ending) && name != "PWD" && name != "OLDPWD" {
+		if hasSuffixFold(name, ending) && !isOpen(name, ending) {
 			return password
 		}
 	}
@@ -130,7 +131,7 @@ func isOpen(name, ending string) bool {
 
 // valueAt judges the value that starts at i, after any spaces and quotes.
 func valueAt(text string, i int, name string, r role) Match {
-	for from := i; i < len(text) && i-from < 32 && (isPadding(text[i]) && !strings.HasPrefix(text[i:], `\n`) || text[i] == '`'); {
+	for from := i; i < len(text) && i-from < 32 && (isPadding(text[i]) && (text[i] != '\\' || !alnum.at(text, i+1)) || text[i] == '`'); {
 		i++
 	}
 	quote := text[i-1]
@@ -212,7 +213,11 @@ func isDigest(value string) bool {
 // inURL judges the user and password of the URL whose authority starts at i.
 func inURL(text string, i int) Match {
 	authority := text[i:min(len(text), i+512)]
-	if n := strings.IndexAny(authority, "/ \t\r\n\"'`<>\\"); n >= 0 {
+	authority, _, _ = strings.Cut(authority, "/")
+	if !strings.Contains(authority, "@") {
+		return Match{}
+	}
+	if n := strings.IndexAny(authority, " \t\r\n\"'`<>\\"); n >= 0 {
 		authority = authority[:n]
 	}
 	at := strings.LastIndexByte(authority, '@')

@@ -109,6 +109,7 @@ func TestWhatIsNoSecretStays(t *testing.T) {
 		"password = os.environ['DB_PASSWORD2']", "const token = await getAccessTokenForUser2(id)", "key: settings.OAUTH2_CLIENT_KEY_V1",
 		"apiKey = process.env.OPENAI_API_KEY", "secret: my-app-tls-2024", "PWD=/home/dev/a1b2c3/x9", "key: /etc/ssl/private/site2024.key",
 		"postgres://postgres:postgres@localhost/db", "https://user:password@example.com", "mysql://root:${PASS}@db/x", "ssh://git@github.com:22/a/b.git",
+		"--- PASS: TestA1b2/c3#01 (0.00s)", `key: "\U0001f9ed"`, generate(`[A-Za-z0-9]{60}\+EAAM[A-Za-z0-9]{120}/`),
 		"docker run -u 1000:1000 img", "max_tokens=4096", "cache_key: " + generate(`[0-9a-f]{40}`), "commit " + generate(`[0-9a-f]{40}`),
 		"id: " + generate(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`), "image@sha256:" + generate(`[0-9a-f]{64}`),
 		`"integrity": "sha512-` + generate(`[A-Za-z0-9+/]{86}`) + `=="`, "example.com/token v1.2.0 h1:" + generate(`[A-Za-z0-9+/]{43}`) + "=",

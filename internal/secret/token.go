@@ -37,7 +37,10 @@ const (
 // openings has a bit for each pair of bytes that begins a shape's fixed text.
 var openings struct {
 	sync.Once
-	prefix, infix pairs
+	either, infix pairs
+	// first and next chain the shapes that begin with one byte. They hold indexes plus one.
+	first [128]uint16
+	next  [len(shapes)]uint16
 }
 
 type pairs [128][2]uint64
@@ -46,10 +49,13 @@ func (p *pairs) add(s string)       { p[s[0]][s[1]>>6] |= 1 << (s[1] & 63) }
 func (p *pairs) has(a, b byte) bool { return p[a&127][b>>6&1]&(1<<(b&63)) != 0 }
 
 func indexOpenings() {
-	for i := range shapes {
-		openings.prefix.add(shapes[i].prefix)
+	for i := len(shapes) - 1; i >= 0; i-- {
+		prefix := shapes[i].prefix
+		openings.either.add(prefix)
+		openings.next[i], openings.first[prefix[0]] = openings.first[prefix[0]], uint16(i+1)
 	}
 	for i := range infixShapes {
+		openings.either.add(infixShapes[i].prefix)
 		openings.infix.add(infixShapes[i].prefix)
 	}
 }
@@ -72,9 +78,12 @@ func findTokens(text string, found []Match) []Match {
 func findInStretch(text string, start, end int, found []Match) []Match {
 	openings.Do(indexOpenings)
 	for at := start; at+1 < end; at++ {
-		var m Match
 		a, b := text[at], text[at+1]
-		if openings.prefix.has(a, b) && end-at >= shortestToken && startsWord(text, at) {
+		if !openings.either.has(a, b) {
+			continue
+		}
+		var m Match
+		if end-at >= shortestToken && startsWord(text, at) {
 			m = matchPrefix(text, at)
 		}
 		if m.Kind == "" && openings.infix.has(a, b) {
@@ -106,17 +115,23 @@ func startsWord(text string, i int) bool {
 
 // matchPrefix returns the token at i. Without one, the result has no kind, and End says how far it read.
 func matchPrefix(text string, i int) (m Match) {
-	first := text[i]
-	for k := range shapes {
-		if s := &shapes[k]; s.prefix[0] == first && strings.HasPrefix(text[i:], s.prefix) {
+	for k := openings.first[text[i]]; k > 0; k = openings.next[k-1] {
+		if s := &shapes[k-1]; strings.HasPrefix(text[i:], s.prefix) {
 			end, ok := s.match(text, i)
-			if ok && !isPlaceholder(text[i+len(s.prefix):end]) {
+			if ok && !isPlaceholder(text[i+len(s.prefix):end]) && (!alnum.all(s.prefix) || !withinBase64(text, i)) {
 				return Match{Start: i, End: end, Kind: s.kind, Certain: true}
 			}
 			m.End = max(m.End, end)
 		}
 	}
 	return m
+}
+
+// withinBase64 reports whether i follows a + or / of encoded data, where a few letters of a prefix turn up by chance.
+func withinBase64(text string, i int) bool {
+	const telling = 48
+	before := text[(alnum|plusSlash).start(text, i, telling):i]
+	return len(before) == telling && plusSlash.at(text, i-1) && strings.Count(before, "/") < 5
 }
 
 func matchInfix(text string, i int) Match {

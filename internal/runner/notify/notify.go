@@ -23,6 +23,8 @@ import (
 const (
 	// burstSize denials within burstWindow are a burst.
 	burstSize, burstWindow = 5, 2 * time.Minute
+	// echoWindow is how soon a host that passes a send-back's reason on as a prompt does so.
+	echoWindow = 10 * time.Second
 
 	turnKey, sentBackKey, denialsKey = "notify turn", "notify sent back", "notify denials"
 )
@@ -80,8 +82,7 @@ func isFresh(s *scene.Scene, notifier *policy.Notifier, to policy.Address, n new
 func happened(s *scene.Scene, e event.Event, o event.Outcome) []news {
 	switch e := e.(type) {
 	case *event.UserPromptSubmit:
-		// Some hosts pass a hook's reason for sending the agent back through here.
-		if s.Policy.Notifies(policy.OnFinished) && since(s.Memory.Get(sentBackKey)) > time.Second {
+		if s.Policy.Notifies(policy.OnFinished) && since(s.Memory.Get(sentBackKey)) > echoWindow {
 			mark(s, turnKey)
 		}
 	case *event.Stop:
@@ -124,6 +125,7 @@ func turnEnded(s *scene.Scene, e *event.Stop, o event.Outcome) (all []news) {
 		mark(s, sentBackKey)
 		return all
 	}
+	s.Memory.Forget(sentBackKey)
 	finished := news{occasion: policy.OnFinished, headline: "finished", text: strings.TrimSpace(o.Notice + "\n\n" + e.LastAssistantMessage)}
 	if start := s.Memory.Get(turnKey); start != "" {
 		finished.took = since(start)
