@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+func init() {
+	register(suite{"commands", "each command on a usual project, and on one ten times the size", benchCommands})
+}
+
+// project makes a site with 10 hooks, 20 rules, 1,000 other files and 10,000 records, times size.
+func (b *bench) project(cli string, size int) (*site, error) {
+	s, err := b.manyHooks(10 * size)
+	if err != nil {
+		return nil, err
+	}
+	for i := range 1000 * size {
+		if err := s.write(fmt.Sprintf("src/part%d/file%d.go", i/20, i), "package part\n"); err != nil {
+			return nil, err
+		}
+	}
+	policy := policyOf(20*size, "command: tool%[1]d deploy\n    deny: Use the pipeline.\n    examples: {stop: [sudo tool%[1]d deploy], pass: [tool%[1]d status]}")
+	if err := s.write(".hookwright.yaml", policy); err != nil {
+		return nil, err
+	}
+	if _, err := s.writeJournal(10_000 * size); err != nil {
+		return nil, err
+	}
+	_, err = s.job(cli, "install", "--host", "all").run(0)
+	return s, err
+}
+
+func benchCommands(b *bench) error {
+	cli, err := b.program("cmd/hookwright")
+	if err != nil {
+		return err
+	}
+	if _, err := b.program("cmd/hookwright-hook"); err != nil {
+		return err
+	}
+	var sites []*site
+	for _, size := range []int{1, 10} {
+		s, err := b.project(cli, size)
+		if err != nil {
+			return err
+		}
+		sites = append(sites, s)
+	}
+	rows := [][]string{{"Command", "Usual", "Ten times", "Ratio"}}
+	for _, command := range []string{
+		"--version", "vet", "vet --diff", "vet --format html", "vet --format sarif", "bar", "bar --ratchet", "probe", "rules",
+		"install --host all", "uninstall --dry-run", "adopt --dry-run", "trust --yes", "allow --list", "explain git reset --hard", "doctor",
+		"notify", "flush", "init --schema", "test", "new hook --lang python", "log", "log --stats", "log --csv", "replay --project / --since 1000d",
+	} {
+		row, err := b.timeCommand(cli, command, sites)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, row)
+	}
+	table(rows...)
+	return nil
+}
+
+func (b *bench) timeCommand(cli, command string, sites []*site) ([]string, error) {
+	args, rounds := strings.Fields(command), 7
+	switch args[0] {
+	case "explain":
+		args = []string{args[0], strings.Join(args[1:], " ")}
+	case "probe", "replay":
+		rounds = 1
+	}
+	var jobs []job
+	for _, s := range sites {
+		j := s.job(append([]string{cli}, args...)...)
+		j.maxExit = 1
+		// Each round of `new` needs its name free.
+		j.stdin = func(int) []byte { os.RemoveAll(filepath.Join(s.project, "hook")); return nil }
+		jobs = append(jobs, j)
+	}
+	samples, err := interleave(b.scale(rounds), jobs...)
+	if err != nil {
+		return nil, err
+	}
+	return []string{"`" + command + "`", ms(samples[0].p50()), ms(samples[1].p50()), ratio(samples[1].p50(), samples[0].p50())}, nil
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/host/sample"
+)
+
+func init() {
+	register(suite{"events", "the runner on every event of every host, as a ratio to decoding only: usual payload / ten times its text", benchEvents})
+}
+
+func benchEvents(b *bench) error {
+	runner, err := b.program("cmd/hookwright-hook")
+	if err != nil {
+		return err
+	}
+	yardstick, err := b.program("bench/decodeonly")
+	if err != nil {
+		return err
+	}
+	s, err := b.newSite()
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"Event"}}
+	for _, t := range host.All() {
+		rows[0] = append(rows[0], t.Title)
+	}
+	for _, name := range event.Names() {
+		row := []string{string(name)}
+		for _, t := range host.All() {
+			facts := t.Event(name)
+			if facts == nil {
+				row = append(row, "")
+				continue
+			}
+			var jobs []job
+			for _, size := range []int{1, 10} {
+				scene := s.scene(size)
+				for _, argv := range [][]string{{yardstick}, {runner, "--host", string(t.ID), "--event", facts.Key()}} {
+					j := s.job(argv...).with(sample.Payload(t, facts, scene))
+					j.env, j.maxExit = slices.Concat(s.env, sample.Env(t, scene)), 1
+					jobs = append(jobs, j)
+				}
+			}
+			samples, err := interleave(b.scale(100), jobs...)
+			if err != nil {
+				return err
+			}
+			row = append(row, ratio(samples[1].p50(), samples[0].p50())+" / "+ratio(samples[3].p50(), samples[2].p50()))
+		}
+		rows = append(rows, row)
+	}
+	table(rows...)
+	return nil
+}
+
+// scene has a two-part command, and 2 kB each of output, prompt and answer, times size.
+func (s *site) scene(size int) sample.Scene {
+	input, _ := json.Marshal(event.BashInput{Command: strings.Repeat("cd services && cargo check --quiet | head; ", size)})
+	var text strings.Builder
+	for i := range 40 * size {
+		fmt.Fprintf(&text, "src/orders/mod.rs:%d: warning: unused import `fmt`\n", i)
+	}
+	return sample.Scene{Project: s.project, Cwd: s.project, Tool: "Bash", Input: input, Output: text.String(), Prompt: text.String(), Answer: text.String()}
+}
