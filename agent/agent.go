@@ -45,6 +45,9 @@ type Options struct {
 
 // Query sends one prompt and yields the session's messages, ending with a *[Result] or an error. The
 // client has exited by the time the loop ends, also after a break or the end of ctx.
+//
+// The query waits for subagents in the background, and each turn that reports on them has a Result of its
+// own. Shell commands still in the background at the last Result are ended.
 func Query(ctx context.Context, prompt string, options Options) iter.Seq2[Message, error] {
 	return func(yield func(Message, error) bool) {
 		c, err := start(ctx, options)

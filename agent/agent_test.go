@@ -84,6 +84,30 @@ func TestAHandlersTimeoutMayBeAboveTheClientsDefault(t *testing.T) {
 	}
 }
 
+func TestWorkInTheBackground(t *testing.T) {
+	tasks := func(list string) string {
+		return `echo '{"type":"system","subtype":"background_tasks_changed","tasks":[` + list + `]}'` + "\n"
+	}
+	const result = `echo '{"type":"result"}'` + "\n"
+	o := scripted(t, tasks(`{"task_type":"local_agent"},{"task_type":"local_bash"}`)+result+
+		askHook+`read -r reply; echo "$reply" > reply`+"\n"+
+		tasks(`{"task_type":"local_bash"}`)+`echo '{"type":"system","subtype":"init"}'`+"\n"+result+"sleep 60 >/dev/null 2>&1 & wait; touch waited")
+	results := 0
+	for message, err := range agent.Query(t.Context(), "go", o) {
+		if _, ok := message.(*agent.Result); ok {
+			results++
+		} else if err != nil {
+			t.Error(err)
+		}
+	}
+	if reply := written(o, "reply"); results != 2 || !strings.Contains(reply, "Dangerous command blocked") {
+		t.Errorf("got %d results, and the subagent's hook answered %q", results, reply)
+	}
+	if _, err := os.Stat(filepath.Join(o.Dir, "waited")); err == nil {
+		t.Error("the query waited for a shell command in the background")
+	}
+}
+
 func TestFailuresNameTheirCause(t *testing.T) {
 	for cause, o := range map[string]agent.Options{
 		"no-such-client": {Program: "no-such-client"},

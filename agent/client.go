@@ -34,6 +34,8 @@ type client struct {
 	pending   sync.Map
 	callbacks sync.WaitGroup
 
+	background background
+
 	// messages is closed once the output has ended. Only then may finished and failure be read.
 	messages chan Message
 	finished bool

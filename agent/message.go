@@ -89,7 +89,7 @@ func (b Blocks) String() string {
 	return text.String()
 }
 
-// Result ends a query. Subtype is "success" also when a hook blocked a call or the prompt.
+// Result ends a turn. Subtype is "success" also when a hook blocked a call or the prompt.
 type Result struct {
 	Common
 	Text           string   `json:"result"`

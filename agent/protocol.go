@@ -53,6 +53,7 @@ const initializeID = "initialize"
 // converse reads the client's output to its end.
 func (c *client) converse(text string) {
 	defer close(c.messages)
+	defer c.background.wake()
 	go c.send(frame{Type: "control_request", RequestID: initializeID, Request: &request{Subtype: "initialize", Hooks: c.groups()}})
 	for lines := bufio.NewReader(c.stdout); ; {
 		line, err := lines.ReadBytes('\n')
@@ -94,6 +95,7 @@ func (c *client) receive(line []byte, text string) {
 	}
 	switch {
 	case f.Type == "control_request" && f.Request != nil:
+		c.background.wake()
 		ctx, cancel := context.WithCancel(c.ctx)
 		c.pending.Store(f.RequestID, cancel)
 		c.callbacks.Go(func() {
@@ -115,12 +117,10 @@ func (c *client) receive(line []byte, text string) {
 	case f.Type == "control_response" && f.Response != nil:
 		c.failure = fmt.Errorf("the client refused the hooks: %s", f.Response.Error)
 		c.cancel()
-	default:
-		if f.Type == "result" {
-			c.finished = true
-			c.stdin.Close()
-		}
-		c.messages <- decodeMessage(f.Type, line)
+	case c.ctx.Err() == nil:
+		message := decodeMessage(f.Type, line)
+		c.follow(message.Base())
+		c.messages <- message
 	}
 }
 

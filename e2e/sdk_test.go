@@ -92,6 +92,23 @@ func TestQueryCallbacks(t *testing.T) {
 	}
 }
 
+func TestAQueryEndsDespiteAServerInTheBackground(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, event.Claude)
+	r.Model.Script(rig.Call("Bash", rig.Args{"command": "sleep 120; touch waited", "run_in_background": true}), rig.Say("started"))
+	options := queryOptions(r)
+	options.AllowedTools = []string{"Bash"}
+	var last agent.Message
+	for message, err := range agent.Query(t.Context(), "go", options) {
+		if last = message; err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, ok := last.(*agent.Result); !ok || r.Exists("waited") {
+		t.Errorf("the query ended with %+v", last)
+	}
+}
+
 func TestCancellingAQueryLeavesNoProcess(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t, event.Claude)
