@@ -85,7 +85,10 @@ func (f *File) builtinNeeds() []Need {
 	sync.on(len(f.Sync) > 0 || f.Summarises(), event.OnSessionEnd)
 	sync.on(f.Summarises(), event.OnStop)
 
-	return slices.Concat(context.list, checks.list, sync.list, f.notifyNeeds(), f.Secrets.needs())
+	export := needList{Need: Need{Name: "export", Value: "Ships the journal's records to the team."}}
+	export.on(len(f.Export) > 0, event.OnStop, event.OnSessionEnd)
+
+	return slices.Concat(context.list, checks.list, sync.list, export.list, f.notifyNeeds(), f.Secrets.needs())
 }
 
 func (f *File) notifyNeeds() []Need {

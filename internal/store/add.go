@@ -68,6 +68,12 @@ func byRow(a, b *Entry) int { return cmp.Compare(a.Row, b.Row) }
 
 // derive brings up to date all that is computed from the entries.
 func (tx *transaction) derive(ctx context.Context, changes []change) error {
+	if err := tx.rollUp(ctx, changes); err != nil {
+		return err
+	}
+	if err := tx.sumSessions(ctx, changes); err != nil {
+		return err
+	}
 	return tx.dialect.indexText(ctx, tx, changes)
 }
 

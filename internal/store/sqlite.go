@@ -31,6 +31,10 @@ CREATE INDEX by_session ON entries (session, link);
 CREATE VIRTUAL TABLE trigrams USING fts5(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1');
 INSERT INTO trigrams (trigrams, rank) VALUES ('automerge', 8);
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(trigrams, instance);
+CREATE TABLE sessions (session TEXT PRIMARY KEY, project TEXT, host TEXT, sender TEXT,
+	first_row INTEGER, last_row INTEGER, events INTEGER, calls INTEGER, denied INTEGER, failed INTEGER) WITHOUT ROWID;
+CREATE INDEX by_last_row ON sessions (last_row);
+CREATE TABLE rollups (metric INTEGER, start INTEGER, name TEXT, bin INTEGER, n INTEGER, PRIMARY KEY (metric, start, name, bin)) WITHOUT ROWID;
 `
 
 // IndexFile returns the path of the journal's index.

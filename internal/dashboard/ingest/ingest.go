@@ -1,0 +1,113 @@
+// Package ingest turns the bodies that hooks post into records.
+package ingest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/hookwright-dev/hookwright/internal/journal"
+)
+
+// The limits of one request.
+const (
+	MaxBytes  = 16 << 20
+	MaxEvents = 10000
+)
+
+// Options hold what a body does not say.
+type Options struct {
+	Now time.Time
+	// Peer is the sender of a record that names none, so that it cannot pass for this computer's own.
+	Peer string
+	// Prompts lets the prompt in a hook's payload be recorded.
+	Prompts bool
+}
+
+// Decode reads one event, an array of them or one on each line. It returns all or, naming the first
+// mistake, none. The records are not yet redacted or bounded.
+func Decode(body []byte, o Options) ([]journal.Record, error) {
+	events, err := split(bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))))
+	if err != nil {
+		return nil, err
+	}
+	records := make([]journal.Record, len(events))
+	for i, raw := range events {
+		if records[i], err = decodeEvent(raw, o); err != nil && len(events) > 1 {
+			return nil, fmt.Errorf("event %d: %w", i+1, err)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
+}
+
+func split(body []byte) (events []json.RawMessage, err error) {
+	if len(body) == 0 {
+		return nil, errors.New("the body is empty; post a JSON object, an array of them, or one on each line")
+	}
+	in, isArray := json.NewDecoder(bytes.NewReader(body)), body[0] == '['
+	if isArray {
+		_, err = in.Token()
+	}
+	for err == nil && in.More() {
+		if len(events) == MaxEvents {
+			return nil, fmt.Errorf("a batch may hold %d events at most", MaxEvents)
+		}
+		events = append(events, nil)
+		err = in.Decode(&events[len(events)-1])
+	}
+	if err == nil && isArray {
+		_, err = in.Token()
+	}
+	switch {
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errors.New("the body is not valid JSON: it is cut short")
+	case err != nil:
+		return nil, fmt.Errorf("the body is not valid JSON: %w", err)
+	case in.InputOffset() < int64(len(body)):
+		return nil, fmt.Errorf("the body is not valid JSON: there is more after byte %d", in.InputOffset())
+	}
+	return events, nil
+}
+
+func decodeEvent(raw json.RawMessage, o Options) (journal.Record, error) {
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return gjson.GetBytes(raw, name).Exists() })
+	}
+	switch {
+	case raw[0] != '{':
+		return journal.Record{}, errors.New("an event must be a JSON object")
+	case has("v"):
+		return fromRecord(raw, o)
+	case has("hook_event_type", "source_app"):
+		return fromMonitor(raw, o)
+	case has("type", "tool"):
+		return fromNote(raw, o)
+	}
+	return journal.Record{}, errors.New(`the event is in no known format: it has neither "v" (a hookwright record), "type" (with "tool" and "duration") ` +
+		`nor "hook_event_type" (with "source_app", "session_id" and "payload")`)
+}
+
+// unmarshal words a mistake for the sender, who does not know Go's types.
+func unmarshal[T any](raw json.RawMessage) (decoded T, err error) {
+	err = json.Unmarshal(raw, &decoded)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		wanted := map[reflect.Kind]string{
+			reflect.String: "a string", reflect.Bool: "true or false", reflect.Float64: "a number",
+			reflect.Int: "a whole number", reflect.Int64: "a whole number", reflect.Slice: "an array", reflect.Struct: "an object",
+		}
+		return decoded, fmt.Errorf("%q must be %s", mismatch.Field, wanted[mismatch.Type.Kind()])
+	}
+	if err != nil {
+		return decoded, errors.New(`"time" must be written like 2027-01-31T14:00:00Z`)
+	}
+	return decoded, nil
+}

@@ -1,0 +1,205 @@
+// Package export ships the journal's records to a central server or an OpenTelemetry pipeline. Each export
+// keeps a cursor, which moves only after the receiver has acknowledged the records before it.
+package export
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/hookwright-dev/hookwright/internal/deliver/web"
+	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/journal"
+	"github.com/hookwright-dev/hookwright/internal/journal/days"
+	"github.com/hookwright-dev/hookwright/internal/policy"
+	"github.com/hookwright-dev/hookwright/internal/text"
+)
+
+const recordsPerBatch = 500
+
+// Options say what to ship.
+type Options struct {
+	Env dirs.Env
+	// Project is the root of the project whose exports are shipped, besides the user's.
+	Project string
+	// Patience is how long to stay for retries. With none, there is one attempt, even during a back-off.
+	Patience time.Duration
+}
+
+// Result is what became of one export.
+type Result struct {
+	// Where names the export's entry in the policy.
+	Where   string
+	Shipped int
+	// Trouble is a printable line on why records are still waiting, if any are.
+	Trouble string
+}
+
+// Ship sends each export the records that it has not had.
+func Ship(ctx context.Context, o Options) ([]Result, error) {
+	state, err := o.Env.State()
+	if err != nil {
+		return nil, err
+	}
+	p := policy.Load(policy.Options{Env: o.Env, Root: o.Project})
+	var shipments []*shipment
+	for i := range p.Export {
+		e := &p.Export[i]
+		// The user's exports come first, and take in every project.
+		if !slices.ContainsFunc(shipments, func(s *shipment) bool { return s.Server == e.Server && s.OTLP == e.OTLP }) {
+			shipments = append(shipments, newShipment(e, p, state, o))
+		}
+	}
+	results := make([]Result, len(shipments))
+	var group sync.WaitGroup
+	for i, s := range shipments {
+		group.Go(func() { results[i] = s.run(ctx) })
+	}
+	group.Wait()
+	return results, nil
+}
+
+// shipment is one export's run.
+type shipment struct {
+	*policy.Export
+	options Options
+	state   string
+	// path is the progress file's, and policyFile that of the file which declares the export.
+	path, policyFile string
+	progress         progress
+	shipped          int
+}
+
+func newShipment(e *policy.Export, p *policy.Policy, state string, o Options) *shipment {
+	s := &shipment{Export: e, options: o, state: state}
+	scope := ""
+	if e.Project {
+		scope, s.policyFile = p.Root, p.ProjectFile()
+	} else {
+		s.policyFile, _ = policy.UserFile(o.Env) // It has just been read.
+	}
+	// The address is taken as written, so that a variable that is unset for a while loses no place.
+	name := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s", scope, e.Server, e.OTLP))
+	s.path = filepath.Join(folder(state), fmt.Sprintf("%x.json", name[:16]))
+	return s
+}
+
+func (s *shipment) run(ctx context.Context) Result {
+	deadline := time.Now().Add(s.options.Patience)
+	// Of the processes that find a destination down, one stays for the retries.
+	staying := flock.New(s.path + ".retry")
+	defer staying.Close()
+	err := s.attempt(ctx)
+	for err == nil && s.progress.Error != "" && !s.progress.Permanent && s.progress.Next.Before(deadline) {
+		if stays, _ := staying.TryLock(); !stays || !sleep(ctx, time.Until(s.progress.Next)) {
+			break
+		}
+		err = s.attempt(ctx)
+	}
+	result := Result{Where: s.Where(), Shipped: s.shipped}
+	if err != nil {
+		result.Trouble = text.Printable(s.Where() + ": " + err.Error())
+	} else if s.progress.Error != "" {
+		result.Trouble = s.progress.trouble()
+	}
+	return result
+}
+
+func sleep(ctx context.Context, d time.Duration) (woke bool) {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+// attempt notes a failure to ship in the progress. Its error is a failure to keep that.
+func (s *shipment) attempt(ctx context.Context) error {
+	if err := os.MkdirAll(folder(s.state), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(s.path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+		return err
+	}
+	defer lock.Close()
+	if err := s.load(); err != nil {
+		return err
+	}
+	p := &s.progress
+	if now := time.Now(); now.Before(p.NotBefore) || s.options.Patience > 0 && now.Before(p.Next) {
+		return nil
+	}
+	cause := s.ship(ctx)
+	if cause == nil && p.Error == "" {
+		return nil
+	}
+	if cause == nil {
+		*p = progress{Version: progressVersion, Cursor: p.Cursor}
+		return p.save(s.path)
+	}
+	failure, ok := errors.AsType[*web.Failure](cause)
+	if !ok {
+		failure = &web.Failure{Permanent: true}
+	}
+	now := time.Now().UTC()
+	p.Where, p.Error, p.Since, p.Attempts, p.Permanent = s.Where(), cause.Error(), cmp.Or(p.Since, now), p.Attempts+1, failure.Permanent
+	p.NotBefore, p.Next = now.Add(failure.RetryAfter), now.Add(failure.RetryAfter)
+	if !p.Permanent {
+		p.Next = now.Add(max(failure.RetryAfter, web.Backoff(p.Attempts)))
+	}
+	return p.save(s.path)
+}
+
+// load starts a new export with the day on which its policy file was saved: earlier work was not done for sharing.
+func (s *shipment) load() (err error) {
+	if s.progress, err = readProgress(s.path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	start := time.Now()
+	if info, err := os.Stat(s.policyFile); err == nil && info.ModTime().Before(start) {
+		start = info.ModTime()
+	}
+	s.progress.Version = progressVersion
+	if s.progress.Cursor, err = days.From(s.state, start); err != nil {
+		return err
+	}
+	return s.progress.save(s.path)
+}
+
+func (s *shipment) ship(ctx context.Context) error {
+	to, err := destinationOf(s.Export, s.options.Env)
+	if err != nil {
+		return err
+	}
+	return days.Read(s.state, s.progress.Cursor, recordsPerBatch, func(batch days.Batch) error {
+		// A record with a sender is another computer's. Passing it on could make a loop.
+		records := slices.DeleteFunc(batch.Records, func(r journal.Record) bool {
+			return r.Sender != "" || s.Export.Project && r.Project != s.options.Project
+		})
+		for i := range records {
+			records[i].Sender = to.sender
+		}
+		rejected, err := to.send(ctx, records)
+		if err != nil {
+			return err
+		}
+		if rejected > 0 {
+			journal.Failure(s.state, s.options.Project, "export", fmt.Errorf("%s: the receiver rejected %s", s.Where(), text.Count(rejected, "record")))
+		}
+		s.shipped += len(records) - rejected
+		s.progress = progress{Version: progressVersion, Cursor: batch.Cursor}
+		return s.progress.save(s.path)
+	})
+}

@@ -1,0 +1,104 @@
+package export
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/internal/deliver/outbox"
+	"github.com/hookwright-dev/hookwright/internal/files"
+	"github.com/hookwright-dev/hookwright/internal/journal/days"
+	"github.com/hookwright-dev/hookwright/internal/text"
+)
+
+const (
+	progressVersion = 1
+	maxProgress     = 16 << 20
+)
+
+// progress is how far one export has got. The journal is its queue, so no record is stored twice.
+type progress struct {
+	Version int         `json:"v"`
+	Cursor  days.Cursor `json:"cursor"`
+
+	// The rest is set while the destination fails. Where names the export's entry in the policy.
+	Where    string    `json:"where,omitempty"`
+	Error    string    `json:"error,omitempty"`
+	Since    time.Time `json:"since,omitzero"`
+	Attempts int       `json:"attempts,omitempty"`
+	// Next is when the back-off ends, and NotBefore when the server's Retry-After does.
+	Next      time.Time `json:"next,omitzero"`
+	NotBefore time.Time `json:"not_before,omitzero"`
+	// Permanent is set if only a person can mend the failure.
+	Permanent bool `json:"permanent,omitempty"`
+}
+
+func folder(state string) string { return outbox.At(state).Path("exports") }
+
+func readProgress(path string) (p progress, err error) {
+	data, err := files.Read(path, maxProgress)
+	if err != nil {
+		return p, err
+	}
+	if err = json.Unmarshal(data, &p); err != nil || p.Version != progressVersion {
+		return p, fmt.Errorf("%s is damaged or of another version; delete it to start the export over", path)
+	}
+	return p, nil
+}
+
+func (p *progress) save(path string) error {
+	data, err := json.Marshal(p)
+	if err != nil {
+		return err
+	}
+	return files.Write(path, data, 0o600)
+}
+
+func (p *progress) trouble() string {
+	return text.Printable(fmt.Sprintf("%s: records waiting since %s (%s). `hookwright flush` tries again, and --discard skips them.",
+		p.Where, p.Since.Local().Format(time.DateTime), p.Error))
+}
+
+// Troubles describes the exports whose latest attempt failed, and what to do about them.
+func Troubles(state string) (lines []string) {
+	for _, path := range progressFiles(state) {
+		if p, err := readProgress(path); err != nil {
+			lines = append(lines, text.Printable(err.Error()))
+		} else if p.Error != "" {
+			lines = append(lines, p.trouble())
+		}
+	}
+	return lines
+}
+
+// Discard makes the failing exports skip what they have not shipped, and returns how many there were.
+func Discard(state string) (int, error) {
+	discarded := 0
+	for _, path := range progressFiles(state) {
+		if p, err := readProgress(path); err != nil || p.Error == "" {
+			continue
+		}
+		end, err := days.From(state, time.Now().AddDate(0, 0, 1))
+		if err == nil {
+			err = (&progress{Version: progressVersion, Cursor: end}).save(path)
+		}
+		if err != nil {
+			return discarded, err
+		}
+		discarded++
+	}
+	return discarded, nil
+}
+
+func progressFiles(state string) (paths []string) {
+	entries, _ := os.ReadDir(folder(state)) // Without the folder, nothing has been exported.
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".json") && !strings.HasPrefix(entry.Name(), ".") {
+			paths = append(paths, filepath.Join(folder(state), entry.Name()))
+		}
+	}
+	return paths
+}

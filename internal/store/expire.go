@@ -1,0 +1,50 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/internal/journal/days"
+)
+
+// Tidy is the upkeep of a store that stays open. It compresses the journal's closed days, if there is a
+// journal, and deletes what is older than keep, if that is above zero.
+func (s *Store) Tidy(ctx context.Context, now time.Time, keep time.Duration) error {
+	if s.state != "" {
+		if err := days.Tidy(s.state, now, keep); err != nil {
+			return err
+		}
+		return s.Sync(ctx, nil)
+	}
+	for more := keep > 0; more; {
+		err := s.write(ctx, func(tx *transaction) (err error) {
+			more, err = tx.expire(ctx, rowAt(now.Add(-keep)))
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// expire deletes one batch of the entries before a row, so that other writers get their turns.
+func (tx *transaction) expire(ctx context.Context, before int64) (more bool, err error) {
+	var gone []change
+	err = each(func(rows *sql.Rows) error {
+		e, err := scanEntry(rows)
+		gone = append(gone, change{before: e})
+		return err
+	})(tx.QueryContext(ctx, tx.dialect.bind(`DELETE FROM entries e WHERE id IN (SELECT id FROM entries WHERE id < ? ORDER BY id LIMIT ?)
+		RETURNING `+entryColumns), before, recordsPerBatch))
+	if err != nil || len(gone) == 0 {
+		return false, err
+	}
+	if more = len(gone) == recordsPerBatch; !more {
+		if err := tx.exec(ctx, `DELETE FROM facets WHERE NOT EXISTS (SELECT 1 FROM entries WHERE facet = facets.id)`); err != nil {
+			return false, err
+		}
+	}
+	return more, tx.derive(ctx, gone)
+}

@@ -1,0 +1,114 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/journal"
+)
+
+// Session sums up the entries that have one session id.
+type Session struct {
+	ID, Project, Host, Sender string
+	// FirstRow and LastRow are those of its oldest and its newest entry.
+	FirstRow, LastRow             int64
+	Events, Calls, Denied, Failed int64
+}
+
+// Start returns the time of the first entry.
+func (s *Session) Start() time.Time { return timeOfRow(s.FirstRow) }
+
+// End returns the time of the latest entry.
+func (s *Session) End() time.Time { return timeOfRow(s.LastRow) }
+
+// sessionColumns is in the order of [Session.fields].
+const sessionColumns = "session, project, host, sender, first_row, last_row, events, calls, denied, failed"
+
+func (s *Session) fields() []any {
+	return []any{&s.ID, &s.Project, &s.Host, &s.Sender, &s.FirstRow, &s.LastRow, &s.Events, &s.Calls, &s.Denied, &s.Failed}
+}
+
+func (s *Session) count(e *Entry, n int64) {
+	s.Project, s.Host, s.Sender = cmp.Or(s.Project, e.Project), cmp.Or(s.Host, string(e.Host)), cmp.Or(s.Sender, e.Sender)
+	s.FirstRow, s.LastRow, s.Events = min(s.FirstRow, e.Row), max(s.LastRow, e.Row), s.Events+n
+	if e.IsCall() {
+		s.Calls += n
+	}
+	if e.Decision == string(event.Deny) {
+		s.Denied += n
+	}
+	if e.Outcome == journal.Failed {
+		s.Failed += n
+	}
+}
+
+func (tx *transaction) sumSessions(ctx context.Context, changes []change) error {
+	sums := map[string]*Session{}
+	sides(changes, func(e *Entry, n int64) {
+		if sums[e.Session] == nil {
+			sums[e.Session] = &Session{ID: e.Session, FirstRow: e.Row}
+		}
+		sums[e.Session].count(e, n)
+	})
+	delete(sums, "")
+	var rows, shrunk []any
+	for id, sum := range sums {
+		if rows = append(rows, sum.fields()...); sum.Events < 0 {
+			shrunk = append(shrunk, id)
+		}
+	}
+	err := tx.values(ctx, `INSERT INTO sessions AS s (`+sessionColumns+`) VALUES %s ON CONFLICT (session) DO UPDATE SET
+		project = coalesce(nullif(s.project, ''), excluded.project), host = coalesce(nullif(s.host, ''), excluded.host),
+		sender = coalesce(nullif(s.sender, ''), excluded.sender),
+		first_row = CASE WHEN excluded.first_row < s.first_row THEN excluded.first_row ELSE s.first_row END,
+		last_row = CASE WHEN excluded.last_row > s.last_row THEN excluded.last_row ELSE s.last_row END,
+		events = s.events + excluded.events, calls = s.calls + excluded.calls,
+		denied = s.denied + excluded.denied, failed = s.failed + excluded.failed`, tuple(len(new(Session).fields())), rows, nil)
+	if err == nil {
+		err = tx.values(ctx, `DELETE FROM sessions WHERE events = 0 AND session IN (%s)`, "?", shrunk, nil)
+	}
+	if err != nil {
+		return err
+	}
+	return tx.values(ctx, `UPDATE sessions SET (first_row, last_row) = (SELECT min(id), max(id) FROM entries e WHERE e.session = sessions.session)
+		WHERE session IN (%s)`, "?", shrunk, nil)
+}
+
+// Sessions returns up to limit sessions, the most recently active first. Of the filter it heeds Project,
+// Hosts and Senders. before is 0 for the first page, and the last session's LastRow for the next.
+func (s *Store) Sessions(ctx context.Context, f Filter, before int64, limit int) ([]*Session, error) {
+	heeded := Filter{Project: f.Project, Hosts: f.Hosts, Senders: f.Senders}
+	return s.sessions(ctx, condition{"last_row < ?", []any{cmp.Or(before, math.MaxInt64)}}.and(heeded.facetWhere()), limit)
+}
+
+// Session returns the session with exactly this id, or nil.
+func (s *Store) Session(ctx context.Context, id string) (*Session, error) {
+	found, err := s.sessions(ctx, condition{"session = ?", []any{storable(id)}}, 1)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], err
+}
+
+func (s *Store) sessions(ctx context.Context, c condition, limit int) (found []*Session, err error) {
+	query := fmt.Sprintf(`SELECT %s FROM sessions WHERE %s ORDER BY last_row DESC LIMIT %d`, sessionColumns, c.sql, limit)
+	err = s.query(ctx, query, c.args, func(rows *sql.Rows) error {
+		found = append(found, new(Session))
+		return rows.Scan(found[len(found)-1].fields()...)
+	})
+	return found, err
+}
+
+// Timeline is [Store.Latest] for exactly one session.
+func (s *Store) Timeline(ctx context.Context, of *Session, before int64, limit int) (entries []*Entry, err error) {
+	query := fmt.Sprintf(`SELECT %s FROM entries e WHERE e.id IN
+		(SELECT id FROM entries WHERE session = ? AND id BETWEEN ? AND ? ORDER BY id DESC LIMIT %d) ORDER BY e.id DESC`, entryColumns, limit)
+	last := min(of.LastRow, cmp.Or(before, math.MaxInt64)-1)
+	err = s.entries(ctx, query, []any{of.ID, of.FirstRow, last}, func(e *Entry) error { entries = append(entries, e); return nil })
+	return entries, err
+}
