@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hookwright-dev/hookwright/internal/deliver/export"
 	"github.com/hookwright-dev/hookwright/internal/deliver/outbox"
 	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/journal"
@@ -23,7 +24,7 @@ func (x *examination) checkState(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if troubles := outbox.At(state).Troubles(time.Now()); len(troubles) > 0 {
+	if troubles := append(outbox.At(state).Troubles(time.Now()), export.Troubles(state)...); len(troubles) > 0 {
 		x.add(Finding{
 			ID: "stuck-outbox", Problem: true, Message: "The outbox is stuck: some deliveries have not gone out.", Details: troubles,
 			Remedy: "Mend the destination, then run `hookwright flush`.",

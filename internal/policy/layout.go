@@ -1,4 +1,4 @@
 package policy
 
 // indexLayout changes with the types under File. `go test -update` rewrites it.
-const indexLayout = "38db2043f493"
+const indexLayout = "3a55255c0c8a"

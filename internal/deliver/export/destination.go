@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"strings"
 
@@ -25,7 +26,7 @@ type destination struct {
 }
 
 func destinationOf(e *policy.Export, env dirs.Env) (*destination, error) {
-	u, urlErr := cmp.Or(e.Server, e.OTLP).URL(env)
+	address, urlErr := cmp.Or(e.Server, e.OTLP).URL(env)
 	token, tokenErr := e.Token.Expand(env)
 	sender, senderErr := e.Sender.Expand(env)
 	if err := cmp.Or(urlErr, tokenErr, senderErr); err != nil {
@@ -38,6 +39,10 @@ func destinationOf(e *policy.Export, env dirs.Env) (*destination, error) {
 			return nil, err
 		}
 		d.header.Set(name, value)
+	}
+	u, err := url.Parse(address)
+	if err != nil {
+		return nil, errors.New("the address is not a valid URL")
 	}
 	path := "/events"
 	if d.otlp {

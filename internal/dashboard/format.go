@@ -1,0 +1,90 @@
+package dashboard
+
+import (
+	"fmt"
+	"html/template"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/hookwright-dev/hookwright/internal/text"
+)
+
+// formats are the templates' functions.
+func formats() template.FuncMap {
+	return template.FuncMap{
+		"number": number[int], "number64": number[int64], "span": span, "base": base, "ago": ago, "link": link, "count": text.Count, "quoted": quoted,
+		// Direction overrides and control characters could make a command read as another.
+		"line": text.Printable, "lines": text.PrintableLines,
+		"micros":  func(n int64) string { return span(time.Duration(n) * time.Microsecond) },
+		"short":   func(id string) string { return fmt.Sprintf("%.8s", id) },
+		"moment":  func(t time.Time) string { return t.Local().Format("Mon 2 Jan 2006, 15:04:05 MST") },
+		"percent": func(share float64) string { return strconv.FormatFloat(100*share, 'f', 2, 64) + "%" },
+	}
+}
+
+func number[N int | int64](n N) string { return humanize.Comma(int64(n)) }
+
+// span writes a length of time to two or three digits.
+func span(d time.Duration) string {
+	switch {
+	case d < time.Millisecond:
+		return fmt.Sprintf("%d µs", d.Microseconds())
+	case d < 10*time.Millisecond:
+		return fmt.Sprintf("%.2g ms", d.Seconds()*1000)
+	case d < time.Second:
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	case d < time.Minute:
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	case d < time.Hour:
+		return fmt.Sprintf("%d min", d/time.Minute)
+	}
+	return fmt.Sprintf("%.1f h", d.Hours())
+}
+
+func ago(t time.Time) string {
+	if time.Since(t).Abs() < time.Minute {
+		return "just now"
+	}
+	return humanize.Time(t)
+}
+
+// base returns a path's last element, whichever system wrote it.
+func base(path string) string {
+	path = strings.TrimRight(path, `/\`)
+	return path[strings.LastIndexAny(path, `/\`)+1:]
+}
+
+// link returns a path with parameters, given as names and values in turn.
+func link(path string, parameters ...string) string {
+	query := url.Values{}
+	for i := 0; i+1 < len(parameters); i += 2 {
+		query.Add(parameters[i], parameters[i+1])
+	}
+	return withQuery(path, query)
+}
+
+func withQuery(path string, query url.Values) string {
+	return (&url.URL{Path: path, RawQuery: query.Encode()}).String()
+}
+
+// phrase is a stretch of a message.
+type phrase struct {
+	Text string
+	Code bool
+}
+
+// quoted splits a message that was written for a terminal at its `commands`.
+func quoted(message string) (phrases []phrase) {
+	parts := strings.Split(text.PrintableLines(message), "`")
+	if len(parts)%2 == 0 {
+		return []phrase{{Text: strings.Join(parts, "`")}}
+	}
+	for i, part := range parts {
+		phrases = append(phrases, phrase{part, i%2 == 1})
+	}
+	return phrases
+}

@@ -1,0 +1,131 @@
+package dashboard
+
+import (
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/store"
+)
+
+const beforeKey = "before"
+
+// query is what a list's URL asks for. Its parameters are the flags of `hookwright log`.
+type query struct {
+	path string
+	// values holds the parameters that select entries, without the page's and without the token.
+	values url.Values
+	filter store.Filter
+	// before is the row that the page starts below, or 0 on the first page.
+	before  int64
+	mistake string
+}
+
+// queryOf reads the filters that are named, or else all, and carries them along in links.
+func queryOf(r *http.Request, names ...string) *query {
+	given := r.URL.Query()
+	if names == nil {
+		for _, key := range store.Keys() {
+			names = append(names, key.Name)
+		}
+	}
+	q := &query{path: r.URL.Path, values: url.Values{}}
+	for _, name := range names {
+		if values := slices.DeleteFunc(given[name], func(v string) bool { return strings.TrimSpace(v) == "" }); len(values) > 0 {
+			q.values[name] = values
+		}
+	}
+	var err error
+	if q.filter, err = store.ParseFilter(q.values, time.Now()); err != nil {
+		q.mistake = err.Error()
+	}
+	if before := given.Get(beforeKey); before != "" {
+		if q.before, err = strconv.ParseInt(before, 10, 64); err != nil || q.before < 0 {
+			q.mistake = "the page's place in the list is not valid"
+		}
+	}
+	return q
+}
+
+// Filtered reports whether any filter is set.
+func (q *query) Filtered() bool { return len(q.values) > 0 }
+
+// Get returns a filter's value for a form's field. Of several texts, the others travel in [query.MoreText].
+func (q *query) Get(name string) string {
+	if name == "text" {
+		return q.values.Get(name)
+	}
+	return strings.Join(q.values[name], ",")
+}
+
+// MoreText returns the texts after the first.
+func (q *query) MoreText() []string { return q.values["text"][min(1, len(q.values["text"])):] }
+
+// chip is one filter that is set, with the link that drops it.
+type chip struct{ Name, Value, Without string }
+
+// Chips lists the filters that are set.
+func (q *query) Chips() (chips []chip) {
+	for _, name := range slices.Sorted(maps.Keys(q.values)) {
+		others := maps.Clone(q.values)
+		delete(others, name)
+		chips = append(chips, chip{name, strings.Join(q.values[name], ", "), withQuery(q.path, others)})
+	}
+	return chips
+}
+
+// menu is a filter that has a few usual values.
+type menu struct {
+	Name, Any, Value string
+	Options          []string
+}
+
+// Menu also offers a value that was typed into the URL.
+func (q *query) Menu(name, unset string, options ...string) menu {
+	m := menu{name, unset, q.Get(name), options}
+	if m.Value != "" && !slices.Contains(options, m.Value) {
+		m.Options = append(options, m.Value)
+	}
+	return m
+}
+
+// HostMenu is [query.Menu] for the hosts.
+func (q *query) HostMenu() menu {
+	var ids []string
+	for _, t := range host.All() {
+		ids = append(ids, string(t.ID))
+	}
+	return q.Menu("host", "Any host", ids...)
+}
+
+// Fields returns the filters that the form has no place of their own for.
+func (q *query) Fields(placed ...string) []store.Key {
+	fields := slices.DeleteFunc(store.Keys(), func(key store.Key) bool { return slices.Contains(placed, key.Name) })
+	for i := range fields {
+		fields[i].Help = strings.ReplaceAll(fields[i].Help, "`", "")
+	}
+	return fields
+}
+
+// pager holds the links to other pages of a list. Each is empty if there is no such page.
+type pager struct{ Newest, Older string }
+
+// paged cuts a list that was fetched with one item too many.
+func paged[T any](q *query, items []T, size int, row func(T) int64) ([]T, pager) {
+	var p pager
+	if q.before != 0 {
+		p.Newest = withQuery(q.path, q.values)
+	}
+	if len(items) > size {
+		items = items[:size]
+		older := maps.Clone(q.values)
+		older.Set(beforeKey, strconv.FormatInt(row(items[size-1]), 10))
+		p.Older = withQuery(q.path, older)
+	}
+	return items, p
+}

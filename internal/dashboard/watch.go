@@ -1,0 +1,116 @@
+package dashboard
+
+import (
+	"context"
+	"io"
+	"log"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/hookwright-dev/hookwright/internal/store"
+)
+
+const (
+	pollInterval = 250 * time.Millisecond
+	// catchUpLimit is how long a page waits for the journal's newest lines.
+	catchUpLimit = 50 * time.Millisecond
+	heartbeat    = 20 * time.Second
+)
+
+// watcher notices changes to the store, whoever made them: a runner, a post or another replica.
+// Browsers learn only that something changed, so none has a queue and a stalled one holds up nothing.
+type watcher struct {
+	store *store.Store
+	log   *log.Logger
+	// changed is closed, and replaced, at each change.
+	changed atomic.Pointer[chan struct{}]
+	// looks takes requests to look now, each a channel to close afterwards.
+	looks   chan chan struct{}
+	streams atomic.Int64
+	stopped chan struct{}
+}
+
+func newWatcher(s *store.Store, logger *log.Logger) *watcher {
+	w := &watcher{store: s, log: logger, looks: make(chan chan struct{}), stopped: make(chan struct{})}
+	w.changed.Store(new(make(chan struct{})))
+	return w
+}
+
+func (w *watcher) run(ctx context.Context) {
+	defer close(w.stopped)
+	var seen int64
+	var failing bool
+	for ticks := time.Tick(pollInterval); ; {
+		var done chan struct{}
+		select {
+		case <-ctx.Done():
+			return
+		case done = <-w.looks:
+		case <-ticks:
+			if w.streams.Load() == 0 {
+				continue
+			}
+		}
+		seq, err := w.look(ctx)
+		if err == nil && seq != seen {
+			seen = seq
+			close(*w.changed.Swap(new(make(chan struct{}))))
+		}
+		if err != nil && !failing && ctx.Err() == nil {
+			w.log.Print("reading the store: ", err)
+		}
+		if failing = err != nil; done != nil {
+			close(done)
+		}
+	}
+}
+
+func (w *watcher) look(ctx context.Context) (seq int64, err error) {
+	if err := w.store.Sync(ctx, nil); err != nil {
+		return 0, err
+	}
+	return w.store.Seq(ctx)
+}
+
+// catchUp gives the index a moment to take in the journal. What takes longer arrives as a change.
+func (w *watcher) catchUp() {
+	ctx, cancel := context.WithTimeout(context.Background(), catchUpLimit)
+	defer cancel()
+	done := make(chan struct{})
+	select {
+	case w.looks <- done:
+	case <-ctx.Done():
+	}
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+}
+
+// stream sends a server-sent event at once, for what happened since the page was drawn, and after each change.
+func (w *watcher) stream(out http.ResponseWriter, r *http.Request) {
+	w.streams.Add(1)
+	defer w.streams.Add(-1)
+	out.Header().Set("Content-Type", "text/event-stream")
+	out.Header().Set("X-Accel-Buffering", "no")
+	control := http.NewResponseController(out)
+	_ = control.SetReadDeadline(time.Time{}) // At worst the browser has to reconnect.
+	const change = "retry: 1000\ndata: changed\n\n"
+	for message, changed := change, *w.changed.Load(); ; {
+		_ = control.SetWriteDeadline(time.Now().Add(heartbeat + patience))
+		if _, err := io.WriteString(out, message); err != nil || control.Flush() != nil {
+			return
+		}
+		select {
+		case <-changed:
+			message, changed = change, *w.changed.Load()
+		case <-time.After(heartbeat):
+			message = ":\n\n"
+		case <-r.Context().Done():
+			return
+		case <-w.stopped:
+			return
+		}
+	}
+}
