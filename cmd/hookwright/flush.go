@@ -1,13 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/hookwright-dev/hookwright/internal/deliver"
+	"github.com/hookwright-dev/hookwright/internal/deliver/export"
 	"github.com/hookwright-dev/hookwright/internal/deliver/outbox"
 	"github.com/hookwright-dev/hookwright/internal/journal"
 	"github.com/hookwright-dev/hookwright/internal/text"
@@ -20,7 +23,7 @@ func newFlushCommand() *cobra.Command {
 	var background string
 	cmd := &cobra.Command{
 		Use:   "flush",
-		Short: "Deliver the notifications, snapshots and backups that are waiting",
+		Short: "Deliver the notifications, snapshots, backups and exports that are waiting",
 		Long: `The runner starts this by itself. Run it to try again now, and to see what has not arrived and why.
 It exits with status 1 if something is still waiting or was given up.`,
 		Example: `  hookwright flush
@@ -42,7 +45,7 @@ It exits with status 1 if something is still waiting or was given up.`,
 			case discard:
 				n, err := deliver.Discard(ctx, f.Box)
 				fmt.Fprintf(out, "Discarded %s.\n", text.Count(n, "item"))
-				return err
+				return errors.Join(err, export.Discard(out, state))
 			case retry:
 				if err := deliver.Retry(f.Box); err != nil {
 					return err
@@ -50,8 +53,14 @@ It exits with status 1 if something is still waiting or was given up.`,
 			case background != "":
 				f.Project, f.Background, f.Patience = background, true, 10*time.Minute
 			}
+			var exports export.Results
+			var shipping errgroup.Group
+			shipping.Go(func() (err error) {
+				exports, err = export.Ship(ctx, export.Options{Env: env, Project: f.Project, Background: f.Background})
+				return err
+			})
 			n, err := f.Run(ctx)
-			if err != nil {
+			if err = errors.Join(err, shipping.Wait()); err != nil {
 				if f.Background {
 					journal.Failure(state, f.Project, "flush", err)
 				}
@@ -60,6 +69,9 @@ It exits with status 1 if something is still waiting or was given up.`,
 			fmt.Fprintf(out, "Delivered %s.\n", text.Count(n, "item"))
 			for _, line := range outbox.Describe(f.Box.Items()) {
 				fmt.Fprintln(out, line)
+				err = errFailed
+			}
+			if !exports.Report(out) {
 				err = errFailed
 			}
 			return err

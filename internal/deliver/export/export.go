@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -25,15 +26,19 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
-const recordsPerBatch = 500
+const (
+	recordsPerBatch = 500
+	// patience is how long a background run stays for retries.
+	patience = 10 * time.Minute
+)
 
 // Options say what to ship.
 type Options struct {
 	Env dirs.Env
 	// Project is the root of the project whose exports are shipped, besides the user's.
 	Project string
-	// Patience is how long to stay for retries. With none, there is one attempt, even during a back-off.
-	Patience time.Duration
+	// Background keeps to the back-off and stays for retries. Otherwise there is one attempt, at once.
+	Background bool
 }
 
 // Result is what became of one export.
@@ -45,8 +50,26 @@ type Result struct {
 	Trouble string
 }
 
+// Results has one Result for each export.
+type Results []Result
+
+// Report prints the results, and reports whether every record has arrived.
+func (results Results) Report(w io.Writer) (complete bool) {
+	complete = true
+	for _, r := range results {
+		if r.Shipped > 0 || r.Trouble == "" {
+			fmt.Fprintf(w, "%s: shipped %s.\n", r.Where, text.Count(r.Shipped, "record"))
+		}
+		if r.Trouble != "" {
+			fmt.Fprintln(w, r.Trouble)
+			complete = false
+		}
+	}
+	return complete
+}
+
 // Ship sends each export the records that it has not had.
-func Ship(ctx context.Context, o Options) ([]Result, error) {
+func Ship(ctx context.Context, o Options) (Results, error) {
 	state, err := o.Env.State()
 	if err != nil {
 		return nil, err
@@ -60,7 +83,7 @@ func Ship(ctx context.Context, o Options) ([]Result, error) {
 			shipments = append(shipments, newShipment(e, p, state, o))
 		}
 	}
-	results := make([]Result, len(shipments))
+	results := make(Results, len(shipments))
 	var group sync.WaitGroup
 	for i, s := range shipments {
 		group.Go(func() { results[i] = s.run(ctx) })
@@ -95,12 +118,12 @@ func newShipment(e *policy.Export, p *policy.Policy, state string, o Options) *s
 }
 
 func (s *shipment) run(ctx context.Context) Result {
-	deadline := time.Now().Add(s.options.Patience)
+	deadline := time.Now().Add(patience)
 	// Of the processes that find a destination down, one stays for the retries.
 	staying := flock.New(s.path + ".retry")
 	defer staying.Close()
 	err := s.attempt(ctx)
-	for err == nil && s.progress.Error != "" && !s.progress.Permanent && s.progress.Next.Before(deadline) {
+	for s.options.Background && err == nil && s.progress.Error != "" && !s.progress.Permanent && s.progress.Next.Before(deadline) {
 		if stays, _ := staying.TryLock(); !stays || !sleep(ctx, time.Until(s.progress.Next)) {
 			break
 		}
@@ -138,7 +161,7 @@ func (s *shipment) attempt(ctx context.Context) error {
 		return err
 	}
 	p := &s.progress
-	if now := time.Now(); now.Before(p.NotBefore) || s.options.Patience > 0 && now.Before(p.Next) {
+	if now := time.Now(); now.Before(p.NotBefore) || s.options.Background && now.Before(p.Next) {
 		return nil
 	}
 	cause := s.ship(ctx)

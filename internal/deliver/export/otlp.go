@@ -125,7 +125,7 @@ func logOf(r *journal.Record) logRecord {
 		text("hookwright.agent_id", r.AgentID).text("hookwright.agent_type", r.AgentType).
 		text("hookwright.project", r.Project).text("hookwright.cwd", r.Cwd).
 		text("hookwright.native_tool", r.NativeTool).text("hookwright.kind", string(r.Kind)).text("hookwright.command", r.Command).
-		list("hookwright.paths", paths).text("hookwright.detail", r.Detail).text("hookwright.prompt", r.Prompt).
+		text("hookwright.rewritten", r.Rewritten).list("hookwright.paths", paths).text("hookwright.detail", r.Detail).text("hookwright.prompt", r.Prompt).
 		text("hookwright.decision", r.Decision).text("hookwright.rule", r.Rule).text("hookwright.reason", r.Reason).
 		number("hookwright.us", r.Micros).list("hookwright.handlers", handlers).text("hookwright.error", r.Error).
 		text("hookwright.outcome", r.Outcome).number("hookwright.exit_code", r.ExitCode)

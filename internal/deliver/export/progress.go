@@ -3,6 +3,7 @@ package export
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -74,11 +75,11 @@ func Troubles(state string) (lines []string) {
 	return lines
 }
 
-// Discard makes the failing exports skip what they have not shipped, and returns how many there were.
-func Discard(state string) (int, error) {
-	discarded := 0
+// Discard makes the failing exports skip what they have not shipped, and says so.
+func Discard(w io.Writer, state string) error {
 	for _, path := range progressFiles(state) {
-		if p, err := readProgress(path); err != nil || p.Error == "" {
+		p, err := readProgress(path)
+		if err != nil || p.Error == "" {
 			continue
 		}
 		end, err := days.From(state, time.Now().AddDate(0, 0, 1))
@@ -86,11 +87,11 @@ func Discard(state string) (int, error) {
 			err = (&progress{Version: progressVersion, Cursor: end}).save(path)
 		}
 		if err != nil {
-			return discarded, err
+			return err
 		}
-		discarded++
+		fmt.Fprintf(w, "%s: skipped the records that were waiting.\n", text.Printable(p.Where))
 	}
-	return discarded, nil
+	return nil
 }
 
 func progressFiles(state string) (paths []string) {
