@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -189,4 +191,34 @@ func codexApprovals(t *testing.T, r *rig.Rig) (config string) {
 		t.Fatal("Codex lists no hooks")
 	}
 	return config
+}
+
+func TestThirtyTwoRunnersWriteTenThousandRecords(t *testing.T) {
+	const runners, records = 32, 10_000
+	env := rig.Scratch(t)
+	var all sync.WaitGroup
+	for first := range runners {
+		all.Go(func() {
+			for i := first; i < records; i += runners {
+				cmd := env.Command(rig.Program(env, "hookwright-hook"))
+				cmd.Stdin = strings.NewReader(fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":"s","cwd":%q,"tool_name":"Bash","tool_use_id":"%d",`+
+					`"tool_input":{"command":"echo %s"}}`, env.Project, i, strings.Repeat("x", i%7000)))
+				if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {
+					t.Error(err, string(out))
+				}
+			}
+		})
+	}
+	all.Wait()
+	out, err := env.Command(rig.Program(env, "hookwright"), "log", "--json").Output()
+	whole := 0
+	for line := range strings.Lines(string(out)) {
+		r, _ := journal.Decode(line)
+		if i, _ := strconv.Atoi(r.ToolUseID); r.Command == "echo "+strings.Repeat("x", i%7000) {
+			whole++
+		}
+	}
+	if whole != records {
+		t.Errorf("%d of %d records are whole (%v)", whole, records, err)
+	}
 }

@@ -1,0 +1,39 @@
+package approval
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/settings"
+	"github.com/hookwright-dev/hookwright/internal/testenv"
+)
+
+func TestAProjectsHooksNeedItsFolderTrusted(t *testing.T) {
+	for _, test := range []struct {
+		host          event.Host
+		file, content string
+		want          State
+	}{
+		{event.Claude, ".claude.json", `{}`, Unknown},
+		{event.Claude, ".claude.json", `{"projects":{"HOME/project":{"hasTrustDialogAccepted":true}}}`, Given},
+		{event.Copilot, ".copilot/config.json", "// Managed automatically.\n{\"trustedFolders\":[\"HOME\"]}", Given},
+		{event.Copilot, ".copilot/config.json", `{"trustedFolders":["HOME/proj"]}`, Missing},
+		{event.Gemini, ".gemini/trustedFolders.json", `{"HOME/other":"TRUST_PARENT"}`, Given},
+		{event.Gemini, ".gemini/trustedFolders.json", `{"HOME":"TRUST_FOLDER","HOME/project":"DO_NOT_TRUST"}`, Missing},
+		{event.Codex, ".codex/config.toml", "not toml", Missing},
+		{event.Cursor, ".cursor/hooks.json", "", Unknown},
+	} {
+		t.Run(fmt.Sprint(test.host, " ", test.want), func(t *testing.T) {
+			env := testenv.New(t)
+			env.Write("~/"+test.file, strings.ReplaceAll(test.content, "HOME", env.Home))
+			table, _ := host.Lookup(test.host)
+			hook := &settings.Hook{File: &settings.File{Source: settings.Source{Host: table, Scope: host.Project}}}
+			if got := Read(table, env.Getenv, env.Project).Of(hook); got != test.want {
+				t.Errorf("got %q", got)
+			}
+		})
+	}
+}
