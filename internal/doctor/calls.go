@@ -34,7 +34,7 @@ func (s *setup) checkCoverage() {
 			Message: "The registration is out of date: the policy needs events that " + s.table.Title + " does not send to the runner.",
 		})
 	}
-	if lines := runner.RulesWithoutEvent(needs, s.table); lines != nil {
+	if lines := runner.UnservedRules(needs, s.table); lines != nil {
 		s.add(Finding{ID: "unsupported-rule", Message: "Some rules never run on " + s.table.Title + ".", Details: lines, Remedy: "List each such rule's hosts."})
 	}
 }

@@ -113,6 +113,7 @@ func TestMistakesHaveAPlaceAndARemedy(t *testing.T) {
 		rule("paths: *.lock; deny: no"):                                          "starts with * in quotes",
 		rule("command: ls; deny: Use this: instead"):                             `holds ": " in quotes`,
 		rule(`prompt: "\d"; deny: no`):                                           "single quotes",
+		rule("command: git\u00a0push; deny: no"):                                 "not a plain space",
 		rule("run: ./a.sh"):                                                      "on_error: stop",
 		rule("run: a; on_error: pass; timeout: 5m"):                              "has 30s at most",
 		rule("run: 'if x'; on_error: pass"):                                      "this is not valid shell",

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v4"
 
@@ -172,6 +173,8 @@ func splitCommand(c checker, command string) []string {
 		c.fail("%q should be one program with plain words; give several as a list, and use fields for a pattern", command)
 	case slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "*") || strings.HasSuffix(word, "*") }):
 		c.fail("%q has a wildcard, but words are matched as they are and more may always follow; use paths or fields for a pattern", command)
+	case strings.ContainsFunc(command, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsSpace(r) }):
+		c.fail("%+q has a blank that is not a plain space, as pasted text can; type it again", command)
 	case strings.HasPrefix(words[0], "-") || strings.ContainsAny(words[0], "^="):
 		c.fail("%q should start with a program's name; use fields for a pattern", command)
 	}

@@ -104,7 +104,7 @@ func stem(name string) string {
 // DeadParts describes the parts of the policy that a host will never start the runner for.
 func DeadParts(p *policy.Policy, t *host.Table, env dirs.Env) (notices []string) {
 	needs := p.Needs()
-	notices = RulesWithoutEvent(needs, t)
+	notices = UnservedRules(needs, t)
 	// A runner that is registered some other way, as by a plugin, cannot know what it is registered for.
 	if installed, _ := registration.Installed(t, env, p.Root); len(installed) == 0 {
 		return notices
@@ -125,8 +125,8 @@ func DeadParts(p *policy.Policy, t *host.Table, env dirs.Env) (notices []string)
 	return notices
 }
 
-// RulesWithoutEvent describes the rules whose event or tools the host lacks.
-func RulesWithoutEvent(needs []policy.Need, t *host.Table) (notices []string) {
+// UnservedRules describes the rules whose event or tools the host lacks.
+func UnservedRules(needs []policy.Need, t *host.Table) (notices []string) {
 	for _, need := range needs {
 		var lack string
 		switch r := need.Rule; {
