@@ -204,7 +204,10 @@ var relativePath = Rule{
 	Consequence: "Once the agent has changed folder, the file is not found.",
 	Fix:         `Start the path from the root: "$CLAUDE_PROJECT_DIR/…", or "${CLAUDE_PLUGIN_ROOT}/…" in a plugin.`,
 	Bad:         Example{Command: ".claude/hooks/guard.sh"},
-	Hook:        relativeTargets,
+	Hook: func(h *Hook, report Report) {
+		relativeTargets(h, report)
+		relativeInScripts(h, report)
+	},
 }
 
 // passedScripts returns the scripts that are arguments of a target, as they are of a wrapper.

@@ -127,6 +127,7 @@ func (e *evaluator) invoke(c *call) *Value {
 		return e.treated(Derived, c.all()...)
 	}
 	defer e.end()
+	e.Calls++
 	outer, at := e.frame, e.position
 	parent := f.scope
 	if f.unit.Language == ir.Shell {

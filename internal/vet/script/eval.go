@@ -102,6 +102,9 @@ func (e *evaluator) control(n *ir.Node) *Value {
 	case ir.Try:
 		return e.try(n)
 	case ir.Throw:
+		if raised := n.Kids[0]; raised != nil && raised.Op == ir.Call && raised.Kids[0] != nil && e.name(raised.Kids[0].Text).kind == class {
+			e.thrown = append(e.thrown, raised.Kids[0].Text)
+		}
 		return e.throw(e.eval(n.Kids[0]))
 	}
 	if n.Op >= ir.Variable {
@@ -180,6 +183,7 @@ func (e *evaluator) condition(n *ir.Node) *Value {
 // branch runs the arms that the condition allows. n is the condition's node, and may be nil.
 func (e *evaluator) branch(n *ir.Node, condition *Value, then, otherwise func(*Value) *Value) *Value {
 	markTested(condition)
+	e.ReadsClock = e.ReadsClock || slices.ContainsFunc(condition.flows, func(f Flow) bool { return f.Source == FromClock })
 	arm := func(holds bool, run func(*Value) *Value) func() *Value {
 		return func() *Value {
 			narrowed := condition.narrow(holds)
@@ -302,7 +306,7 @@ func (e *evaluator) loop(body func(), ends bool) *Value {
 
 // try starts each handler from the state before the body.
 func (e *evaluator) try(n *ir.Node) *Value {
-	from, to := e.order, 0
+	from, to, earlier := e.order, 0, len(e.thrown)
 	arms := []func() *Value{func() *Value {
 		handled := e.handled
 		e.handled = handled || len(n.Kids) > 3
@@ -314,7 +318,8 @@ func (e *evaluator) try(n *ir.Node) *Value {
 	for _, handler := range n.Kids[3:] {
 		arms = append(arms, func() *Value {
 			e.position = e.at(handler)
-			return e.catching(&Catch{From: from, To: to, All: handler.Text == ""}, func(failure *Value) *Value {
+			raised := slices.ContainsFunc(e.thrown[earlier:], func(name string) bool { return name != "" && name == handler.Text })
+			return e.catching(&Catch{From: from, To: to, All: handler.Text == "", Raised: raised}, func(failure *Value) *Value {
 				e.bind(handler.Kids[0], failure, ir.Declare)
 				return e.eval(handler.Kids[1])
 			})

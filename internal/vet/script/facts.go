@@ -15,18 +15,26 @@ type Facts struct {
 	Gaps []Gap
 	// HandsOn is set if the whole payload reaches code that was not read.
 	HandsOn bool
+	// ReadsClock is set if a branch depends on the time.
+	ReadsClock bool
+	// Calls counts the calls of the code's own functions.
+	Calls int
 
 	// Reads are the payload's fields and the environment's variables that the code looks up.
-	Reads    []*Origin
-	Parses   []Site
-	Prints   []*Print
-	Exits    []*Exit
-	Runs     []*Run
-	Evals    []*Eval
-	Accesses []*Access
-	Requests []*Request
-	Catches  []*Catch
-	Slips    []Slip
+	Reads []*Origin
+	// Stores holds the names of the fields that the code itself puts into the payload.
+	Stores map[string]bool
+	// InnerExits are the known statuses of the scripts, which the command line may or may not pass on.
+	InnerExits []*Exit
+	Parses     []Site
+	Prints     []*Print
+	Exits      []*Exit
+	Runs       []*Run
+	Evals      []*Eval
+	Accesses   []*Access
+	Requests   []*Request
+	Catches    []*Catch
+	Slips      []Slip
 }
 
 // Script is a file of code.
@@ -92,8 +100,8 @@ type Origin struct {
 	Searched bool
 	// Tested is set once a branch depends on the value.
 	Tested bool
-	// Grown is where an item is added to a list that was read from a file.
-	Grown *Pos
+	// Grown is set once an item is added to a list that was read from the file.
+	Grown bool
 	// Run is the program whose status this is.
 	Run *Run
 }
@@ -120,8 +128,10 @@ const (
 	Shortened
 	// Altered values may be only a small part of their origin.
 	Altered
+	// Encoded values are JSON, which is safe in Python's or JavaScript's text but not in a shell's.
+	Encoded
 	// Derived values depend on their origin, and hold none of its text.
-	Derived = Quoted | Flattened | Redacted | Shortened | Altered
+	Derived = Quoted | Flattened | Redacted | Shortened | Altered | Encoded
 )
 
 // Flow says that a value holds, or depends on, an origin.
@@ -155,6 +165,10 @@ type Print struct {
 	Plain bool
 	// Malformed is set if it is meant as a JSON object, and is not one.
 	Malformed bool
+	// Optional is set if it may be empty.
+	Optional bool
+	// Followers are printed to stdout after it, with no condition in between.
+	Followers []*Print
 	// Run is set if it is a program's own output.
 	Run *Run
 }
@@ -184,6 +198,8 @@ type Exit struct {
 	Thrown bool
 	// Test is set if the status is that of a test, because nothing follows it.
 	Test *Test
+	// Run is set if the status is that of a program.
+	Run *Run
 }
 
 // Run is the start of a program whose code is not read, or of a launcher.
@@ -250,6 +266,8 @@ type Catch struct {
 	From, To int
 	// All is set if it takes every type of error.
 	All bool
+	// Raised is set if it takes a type of error that the code it covers raises itself.
+	Raised bool
 	// Resumes is set if the code may go on after it, and Empty if it does nothing at all.
 	Resumes, Empty bool
 }

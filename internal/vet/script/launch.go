@@ -254,6 +254,9 @@ func (e *evaluator) start(u *unit, program string, args []*Value, options ...str
 	if e.frame, e.last = outer, last; e.dead {
 		e.dead, result = false, e.succeeds(nil)
 	}
+	if len(e.active) == 1 {
+		e.InnerExits = append(e.InnerExits, e.exits(result)...)
+	}
 	return result
 }
 

@@ -276,26 +276,32 @@ func (e *evaluator) quit(status *Value) *Value {
 
 // finish turns the command line's status into facts.
 func (e *evaluator) finish(result *Value) {
-	if e.dead {
-		return
+	if !e.dead {
+		markTested(result)
+		e.Exits = e.exits(result)
 	}
+}
+
+func (e *evaluator) exits(result *Value) []*Exit {
+	var exits []*Exit
 	for _, c := range result.alternatives() {
 		v, exit := c.value, &Exit{Site: Site{At: c.value.at, Trail: both(c.trail, e.trail)}, Status: -1}
-		if exit.Trail != nil {
-			exit.Order = exit.Trail.order
+		if c.trail != nil {
+			exit.Order = c.trail.order
 		}
-		switch t := v.truth(); {
+		switch {
 		case v.kind == status:
 			exit.Status, _ = strconv.Atoi(v.text) // It was made from a number.
 			exit.Thrown = v.parts != nil
-		case t == yes:
+		case v.truth() == yes:
 			exit.Status = 0
 		case v.kind == negation || v.kind == test && v.text != string(Succeeds):
 			test := v.asTest()
 			exit.Test = &test
-		default:
-			markTested(v)
+		case len(v.flows) > 0:
+			exit.Run = v.flows[0].Run
 		}
-		e.Exits = append(e.Exits, exit)
+		exits = append(exits, exit)
 	}
+	return exits
 }

@@ -63,6 +63,11 @@ func (e *evaluator) store(owner, key, v *Value) {
 			e.set(target.record.field(name), v)
 		case target.kind == object || target.kind == unknown:
 			target.open, target.flows = true, addFlows(slices.Clip(target.flows), v.Flows(), 0)
+		case target.kind == payload:
+			// Overwriting a field is how its text is kept from a log.
+			if e.Stores[name] = true; slices.Contains(e.options.Fields, name) {
+				target.flows = addFlows(nil, target.flows, Redacted)
+			}
 		case target.kind == list:
 			e.push(target, v)
 		case target.isSymbol(environment) && known:
@@ -85,17 +90,15 @@ func (e *evaluator) push(to, item *Value) {
 				target.parts = append(slices.Clip(target.parts), either(alternative{item, e.trail}))
 			}
 		case unknown:
-			e.grow(target)
+			grow(target)
 			target.flows = addFlows(slices.Clip(target.flows), item.Flows(), 0)
 		}
 	}
 }
 
-func (e *evaluator) grow(v *Value) {
+func grow(v *Value) {
 	for _, f := range v.flows {
-		if at := e.position; f.Source == FromFile && f.Treatment != Derived {
-			f.Grown = &at
-		}
+		f.Grown = f.Grown || f.Source == FromFile && f.Treatment != Derived
 	}
 }
 
@@ -286,6 +289,9 @@ func (e *evaluator) element(collection *Value) *Value {
 		case v.kind == object:
 			return e.element(e.keys(v))
 		case v.isSymbol(stdin):
+			if e.unit.Language == ir.Python {
+				return e.readInput()
+			}
 			return e.in.value
 		case v.kind == handle:
 			return e.readFile(v.parts[0])

@@ -171,7 +171,7 @@ func (e *evaluator) add(left, right *Value) *Value {
 		sum.parts, sum.open = sum.parts[:min(len(sum.parts), maxCases)], a.open || b.open
 		return sum
 	case a.kind == list || b.kind == list:
-		e.grow(left)
+		grow(left)
 		if a.kind == list {
 			return e.newList(append(slices.Clip(a.parts[:min(len(a.parts), maxCases)]), right)...)
 		}

@@ -75,7 +75,7 @@ func (e *evaluator) encode(v *Value) *Value {
 			return v
 		}
 		budget := 2000
-		return &Value{kind: encoded, parts: []*Value{e.frozen(v, 0, &budget)}, flows: v.Flows(), at: v.at}
+		return &Value{kind: encoded, parts: []*Value{e.frozen(v, 0, &budget)}, flows: addFlows(nil, v.Flows(), Encoded), at: v.at}
 	})
 }
 
@@ -212,10 +212,26 @@ func (e *evaluator) emit(to *sink, v *Value) *Print {
 			e.describe(p, variant, both(e.trail, trail))
 		}
 		e.Prints = append(e.Prints, p)
+		e.follow(p)
 		e.step(Trail{print: p})
 		return p
 	}
 	return nil
+}
+
+// follow adds a print to the followers of the replies that lead straight to it.
+func (e *evaluator) follow(p *Print) {
+	if p.Stream != Stdout {
+		return
+	}
+	for _, c := range e.replied.value.alternatives() {
+		if c.value.print != nil && p.Trail.follows(c.value.print.Trail) {
+			c.value.print.Followers = append(c.value.print.Followers, p)
+		}
+	}
+	if p.Replies != nil {
+		e.set(e.replied, &Value{print: p})
+	}
 }
 
 // describe adds one variant of what is printed.
@@ -224,7 +240,7 @@ func (e *evaluator) describe(p *Print, v *Value, trail *Trail) {
 		v = parts[0]
 	}
 	text := strings.TrimSpace(v.Text())
-	if len(text) > len(p.Text) {
+	if p.Optional = p.Optional || text == ""; len(text) > len(p.Text) {
 		p.Text = text
 	}
 	var document *Value

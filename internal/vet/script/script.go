@@ -80,7 +80,7 @@ func AnalyzeCallback(file string, callback *Callback, options Options) *Facts {
 	}
 	target := e.eval(callback.node)
 
-	e.Facts, e.dead, e.trail = &Facts{Scripts: e.Scripts}, false, nil
+	e.Facts, e.dead, e.trail = &Facts{Scripts: e.Scripts, Stores: e.Stores}, false, nil
 	e.position = e.at(callback.node)
 	if target.kind != function {
 		e.gap("the callback's code cannot be found")

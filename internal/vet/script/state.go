@@ -37,6 +37,10 @@ type evaluator struct {
 	active []*ir.Node
 	// written holds the content of the files that the code itself writes.
 	written map[string]*Value
+	// thrown holds the names of the code's own error types, each time that one is raised.
+	thrown []string
+	// replied holds the last reply that may have been printed on the way here.
+	replied *cell
 	nothing *Value
 }
 
@@ -95,9 +99,9 @@ type sink struct {
 }
 
 func newEvaluator(options Options) *evaluator {
-	e := &evaluator{Facts: &Facts{}, options: options, calls: map[*ir.Node]int{}, written: map[string]*Value{}, nothing: &Value{kind: absent}}
+	e := &evaluator{Facts: &Facts{Stores: map[string]bool{}}, options: options, calls: map[*ir.Node]int{}, written: map[string]*Value{}, nothing: &Value{kind: absent}}
 	e.process = &process{dir: e.newCell(e.str(options.Dir)), exitCode: e.newCell(nil), env: e.newScope(nil), argv: e.newList(), modules: map[string]*Value{}}
-	e.scope, e.last = e.env, e.newStatus(0)
+	e.scope, e.last, e.replied = e.env, e.newStatus(0), e.newCell(e.nothing)
 	e.in, e.out, e.err = e.newStream(e.newPayload(nil, "")), &sink{stream: Stdout}, &sink{stream: Stderr}
 	return e
 }

@@ -50,6 +50,16 @@ func shared(trails []*Trail) *Trail {
 	return common
 }
 
+// follows reports whether t has no condition or handler beyond what it shares with an earlier trail.
+func (t *Trail) follows(earlier *Trail) bool {
+	for common := shared([]*Trail{t, earlier}); t != common; t = t.prev {
+		if t.condition != nil || t.catch != nil || t.some != nil {
+			return false
+		}
+	}
+	return true
+}
+
 func anyOf(trails []*Trail) *Trail {
 	if len(trails) == 1 {
 		return trails[0]
@@ -84,6 +94,8 @@ type Test struct {
 	Holds            bool
 	// Certain is false if this is one of several conditions that could each lead here.
 	Certain bool
+	// Alone is false if it stands in one of those ways together with another search that holds.
+	Alone bool
 }
 
 // History is the content of a trail.
@@ -102,6 +114,7 @@ func (t *Trail) History() *History {
 	for len(r.uncertain) > 0 && len(r.seen) < maxHistory {
 		next := r.uncertain[0]
 		r.uncertain = r.uncertain[1:]
+		r.joint = r.searches(next) > 1
 		r.read(next, false)
 	}
 	return r.History
@@ -114,6 +127,8 @@ type reader struct {
 	*History
 	seen      map[*Trail]bool
 	uncertain []*Trail
+	// joint is set while the way being read has more than one search that holds.
+	joint bool
 }
 
 func (r *reader) read(t *Trail, certain bool) {
@@ -134,6 +149,17 @@ func (r *reader) read(t *Trail, certain bool) {
 	}
 }
 
+// searches counts the conditions that hold on a way, before it joins those that have been read.
+func (r *reader) searches(t *Trail) int {
+	n := 0
+	for ; t != nil && !r.seen[t]; t = t.prev {
+		if c := t.condition; c != nil && t.holds && (c.kind == test && c.text != string(Equals) || c.kind == oneOf) {
+			n++
+		}
+	}
+	return n
+}
+
 func (r *reader) condition(v *Value, holds, certain bool, depth int) {
 	switch {
 	case v.constant() || depth > maxNesting || len(r.Tests) > maxHistory:
@@ -142,7 +168,10 @@ func (r *reader) condition(v *Value, holds, certain bool, depth int) {
 	case v.kind == oneOf:
 		certain = certain && len(v.cases) == 1
 		for _, c := range v.cases {
-			if r.condition(c.value, holds, certain, depth+1); certain {
+			joint := r.joint
+			r.joint = joint || !certain && r.searches(c.trail) > 0
+			r.condition(c.value, holds, certain, depth+1)
+			if r.joint = joint; certain {
 				r.read(c.trail, true)
 			} else {
 				r.uncertain = append(r.uncertain, c.trail)
@@ -157,7 +186,7 @@ func (r *reader) condition(v *Value, holds, certain bool, depth int) {
 		}
 	default:
 		t := v.asTest()
-		t.Holds, t.Certain = holds, certain
+		t.Holds, t.Certain, t.Alone = holds, certain, !r.joint
 		r.Tests = append(r.Tests, t)
 	}
 }

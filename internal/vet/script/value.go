@@ -83,6 +83,7 @@ type Value struct {
 
 	record   *record
 	callable *callable
+	print    *Print
 	// wide is the value that a branch has narrowed to this one.
 	wide *Value
 }
@@ -419,9 +420,27 @@ func (v *Value) spell(hole func(*Value) string) string {
 	return b.String()
 }
 
+// Where returns the position of one of the value's [Value.Constants].
+func (v *Value) Where(text string) Pos {
+	for _, constant := range v.constants() {
+		if constant.text == text {
+			return constant.at
+		}
+	}
+	return v.at
+}
+
 // Constants returns the known texts among the value's alternatives and a list's items.
 func (v *Value) Constants() []string {
 	var texts []string
+	for _, constant := range v.constants() {
+		texts = append(texts, constant.text)
+	}
+	return texts
+}
+
+func (v *Value) constants() []*Value {
+	var found []*Value
 	for _, c := range v.alternatives() {
 		items := []*Value{c.value}
 		if c.value.kind == list {
@@ -429,11 +448,11 @@ func (v *Value) Constants() []string {
 		}
 		for _, item := range items {
 			for _, inner := range item.alternatives() {
-				if text, ok := inner.value.Known(); ok {
-					texts = append(texts, text)
+				if inner.value.constant() && inner.value.kind != absent || inner.value.kind == regex {
+					found = append(found, inner.value)
 				}
 			}
 		}
 	}
-	return texts
+	return found
 }
