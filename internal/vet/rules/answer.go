@@ -190,8 +190,19 @@ type flawsKey struct{ *conduct }
 // flaws returns the hook's replies that fail for the reason that a rule stands for.
 func (h *Hook) flaws(rule string) []flaw {
 	all := once(h.Project, flawsKey{h.Code.conduct}, func() (all []flaw) {
+		places := map[string][]script.Pos{}
 		for _, a := range h.Code.answers {
-			if rule, member := a.diagnose(h); member != nil && !a.forElsewhere(h) {
+			rule, member := a.diagnose(h)
+			if member == nil || a.forElsewhere(h) {
+				continue
+			}
+			// A few places are enough to show a mistake that is repeated throughout a script.
+			const few = 3
+			kind := rule + strings.Join(member.Path, ".") + string(a.intent)
+			if !slices.Contains(places[kind], member.At) && len(places[kind]) < few {
+				places[kind] = append(places[kind], member.At)
+			}
+			if slices.Contains(places[kind], member.At) {
 				all = append(all, flaw{a, rule, *member})
 			}
 		}

@@ -78,7 +78,7 @@ func (h *Hook) readCode() Code {
 }
 
 func (h *Hook) scriptOptions() script.Options {
-	o := script.Options{Shell: h.Host.Config.Shell, Dir: h.startDir(), Repository: standIns[ProjectRoot], Getenv: h.knownVariable,
+	o := script.Options{Shell: h.Host.Config.Shell, Dir: h.startDir(), Repository: standIns[GitRoot], Getenv: h.knownVariable,
 		Read: h.readScript, Fields: payloadFields(h.Host, h.Event), Cache: h.Project.programs()}
 	if slices.Contains(o.Fields, "hook_event_name") {
 		o.Event = h.Event.Key()

@@ -233,10 +233,18 @@ var guardFailsOpen = Rule{
 				parseOnly = &d.At
 			}
 		}
+		if slips := h.Code.slips(script.ParseIgnored); len(slips) > 0 && !h.closes((*deed).onEmptyInput) {
+			parseOnly = &slips[0].At
+		}
 		if parseOnly != nil {
 			report(h.in(*parseOnly), "if the input cannot be read, the call goes ahead").Soften(Low).Deduction = 1
 		}
 	},
+}
+
+func (d *deed) onEmptyInput() bool {
+	t := d.trigger()
+	return t != nil && t.Operator == script.Truthy && !t.Holds
 }
 
 // closes reports whether any of the chosen exits and replies refuses.

@@ -181,6 +181,10 @@ func (c *conduct) tests(field *script.Origin) bool {
 	return slices.ContainsFunc(c.Reads, func(o *script.Origin) bool { return o.Tested && o.Name == field.Name })
 }
 
+// commonTools are the packages that a project which runs them has usually installed.
+const commonTools = "tsx ts-node tsc vue-tsc prettier eslint biome @biomejs/biome oxlint stylelint markdownlint jest vitest playwright " +
+	"prisma next nx turbo lint-staged ruff black mypy ty pyright"
+
 var unpinnedExample = Example{Event: "Stop", Command: "npx --yes @example/report@⟦latest‖1.4.2⟧"}
 
 var unpinnedRemoteExec = Rule{
@@ -197,14 +201,15 @@ var unpinnedRemoteExec = Rule{
 		}
 		for _, run := range h.Code.Runs {
 			name, version := packageOf(run)
+			common := shell.Listed(commonTools, name)
 			consents := slices.Contains(run.Words, "-y") || slices.Contains(run.Words, "--yes") || shell.Listed("uvx pnpx pipx pnpm yarn", run.Words[0])
 			switch {
 			case name == "" || strings.Contains(name+version, script.Hole) || slices.Contains(run.Words, "--no-install") || slices.Contains(run.Words, "--no"):
 			case shell.Listed("latest next alpha beta canary main master *", version):
 				report(h.in(run.At), "%s fetches and runs the newest %s each time", run.Words[0], name)
-			case version == "" && consents && !h.dependsOn(name):
+			case version == "" && (consents || !common) && !h.dependsOn(name):
 				found := report(h.in(run.At), "%s fetches and runs %s with no version", run.Words[0], name)
-				if shell.Listed("tsx ts-node prettier eslint ruff black mypy", name) {
+				if common || !consents {
 					found.Soften(Medium)
 				}
 			}

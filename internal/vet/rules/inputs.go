@@ -113,6 +113,9 @@ var phantomPayloadField = Rule{
 				continue
 			}
 			seen = append(seen, fieldName(o))
+			for _, other := range o.Beside {
+				seen = append(seen, fieldName(other))
+			}
 			found := report(h.in(o.At), "%s does not send %s on %s", h.Host.Title, fieldName(o), h.Key).Advise("%s", insteadOf(o.Name, real))
 			if !main {
 				found.Soften(Low).So("The value is always missing.").Deduction = 1
@@ -219,6 +222,8 @@ var phantomEnvVar = Rule{
 			found := report(h.in(o.At), "%s does not set %s", h.Host.Title, o.Name)
 			if main := group >= 0 && group < mainGroups; !main || len(h.Code.Parses) > 0 && !h.decides(o) || h.Code.HandsOn && !o.Tested && !h.Code.Denies {
 				found.Soften(Medium).So("The variable is always empty.").Deduction = 2
+			} else {
+				return
 			}
 		}
 	},

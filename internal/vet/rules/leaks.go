@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/secret"
 	"github.com/hookwright-dev/hookwright/internal/shell"
 	"github.com/hookwright-dev/hookwright/internal/vet/script"
@@ -69,6 +70,12 @@ func secretsIn(program *ir.Program) []literal {
 		switch {
 		case n.Op == ir.String:
 			check("", n)
+		case n.Op == ir.Command || n.Op == ir.List:
+			for i, word := range n.Kids[:max(0, len(n.Kids)-1)] {
+				if word != nil && word.Op == ir.String && strings.HasPrefix(word.Text, "-") {
+					check(word.Text, n.Kids[i+1])
+				}
+			}
 		case n.Op == ir.Keyword:
 			check(n.Text, n.Kids[0])
 		case (n.Op == ir.Assign || n.Op == ir.Declare || n.Op == ir.Pair || n.Op == ir.Default) && n.Kids[0] != nil:
@@ -91,7 +98,9 @@ func secretOf(name, value string) (literal, bool) {
 			return literal{what: "a secret (" + match.Kind + ")", value: value[match.Start:match.End]}, true
 		}
 	}
-	if before, token, ok := strings.Cut(value, "Bearer "); ok && (before == "" || strings.HasSuffix(before, ": ")) {
+	if _, password, ok := strings.Cut(value, ":"); ok && shell.Listed("-u --user", name) && strings.ContainsFunc(password, unicode.IsLetter) {
+		name, value = "the password", password
+	} else if before, token, ok := strings.Cut(value, "Bearer "); ok && (before == "" || strings.HasSuffix(before, ": ")) {
 		name, value = "token", token
 	} else if before, after, ok := strings.Cut(strings.Replace(value, ": ", "=", 1), "="); ok && name == "" && !strings.Contains(before, " ") {
 		name, value = before, after
@@ -107,7 +116,10 @@ func namesSecret(name string) bool {
 
 // looksChosen tells a credential from a placeholder, a pattern, a path, a message or the name of a variable.
 func looksChosen(value string) bool {
-	if strings.ContainsAny(value, " \n$<>{}[]()\\*|") || strings.ContainsAny(value[:1], "/~.-") || strings.Contains(value, "://") ||
+	if mentions(value, "password|secret|token| key") && !strings.ContainsFunc(value, unicode.IsDigit) || strings.Contains(value, " ") && value != strings.ToLower(value) {
+		return false
+	}
+	if strings.ContainsAny(value, "\n$<>{}[]()\\*|") || strings.ContainsAny(value[:1], "/~.-") || strings.Contains(value, "://") ||
 		mentions(value, "your|example|placeholder|changeme|xxx|dummy|redacted|todo|replace|sample|fake|.json|.txt") {
 		return false
 	}
@@ -128,7 +140,7 @@ var credentialExposed = Rule{
 		check := func(at script.Pos, flows []script.Flow, named bool, fate string) {
 			for _, f := range flows {
 				switch {
-				case f.Source != script.FromEnv || f.Is(script.Redacted|script.Shortened|script.Altered):
+				case f.Source != script.FromEnv || f.Is(script.Redacted|script.Shortened|script.Altered|script.Split):
 				case f.Name == "":
 					report(h.in(at), "the whole environment is %s", fate)
 				case named && namesSecret(f.Name):
@@ -154,7 +166,7 @@ var credentialExposed = Rule{
 func (h *Hook) bulk(flows []script.Flow) (found script.Flow, ok bool) {
 	const bulky = "toolinput toolargs toolresponse toolresult tooloutput prompt content newstring stdout lastassistantmessage"
 	for _, f := range flows {
-		if !h.untrusted(f) || f.Is(script.Redacted|script.Altered) {
+		if !h.untrusted(f) || f.Is(script.Redacted|script.Altered|script.Split) || f.Name == "prompt" && f.Parent.Parent != nil {
 			continue
 		}
 		holds := func(name string) bool { return shell.Listed(bulky, fold(name)) }
@@ -170,7 +182,7 @@ var loggedExample = Example{Event: "UserPromptSubmit", Script: "count.sh", Code:
 
 var payloadLogged = Rule{
 	ID: "payload-logged", Severity: High, Aspect: Security,
-	Summary:     "Prompts, or a tool's whole input or output, are stored unredacted. It is medium if they are cut short, or only on request.",
+	Summary:     "Prompts, or a tool's whole input or output, are stored unredacted. It is medium if they are cut short, replaced each time, or kept only on request.",
 	Consequence: "Any secret that is pasted, read or written ends up in that file, which may be committed or read by other users.",
 	Fix:         "Log only the fields that are needed, or redact first.",
 	Bad:         bad(loggedExample), Good: good(loggedExample),
@@ -182,7 +194,8 @@ var payloadLogged = Rule{
 				continue
 			}
 			found := report(h.in(a.At), "%s is written to %s unredacted", fieldName(f.Origin), shown(name.Text()))
-			if f.Is(script.Shortened) || slices.ContainsFunc(a.Trail.History().Tests, asksFor) {
+			piles := a.Operation == script.Append || mentions(name.Text(), "log") || slices.ContainsFunc(a.Content, func(f script.Flow) bool { return f.Grown })
+			if !piles || host.EndsTurn(h.Event.Name) || f.Is(script.Shortened) || slices.ContainsFunc(a.Trail.History().Tests, asksFor) {
 				found.Soften(Medium)
 			}
 		}

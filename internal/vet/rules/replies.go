@@ -22,7 +22,7 @@ func (f flaw) weigh(h *Hook, found *Finding) {
 	switch {
 	case refuses && !f.works && h.Can(host.Deny) && !f.inHandler(), f.vague:
 		found.Breaks = !h.Code.refusalWorks()
-	case !useful && f.lostText(h) != nil && !f.inHandler() && !f.changesThings(h):
+	case !useful && f.lostText(h) != nil && !f.inHandler() && !h.changesThings():
 		found.So("The message reaches no one, so the hook has no effect.")
 	default:
 		found.Soften(Medium).Deduction = 3
@@ -35,7 +35,7 @@ func (f flaw) weigh(h *Hook, found *Finding) {
 }
 
 // changesThings reports whether the hook has work besides its reply.
-func (flaw) changesThings(h *Hook) bool {
+func (h *Hook) changesThings() bool {
 	return !h.Code.complete() || len(h.Code.Requests) > 0 ||
 		slices.ContainsFunc(h.Code.Runs, func(r *script.Run) bool { return r.Words[0] != "git" }) ||
 		slices.ContainsFunc(h.Code.Accesses, func(a *script.Access) bool { return a.Operation >= script.Write })
@@ -56,7 +56,7 @@ var outputFieldMisplaced = Rule{
 	Hook: func(h *Hook, report Report) {
 		for _, f := range h.flaws("output-field-misplaced") {
 			var found *Finding
-			if fault := f.reading.Fault; fault != "" {
+			if fault := f.reading.Fault; fault != "" && !strings.Contains(fault, "json:") {
 				found = report(h.in(f.member.At), "%s", fault)
 			} else {
 				found = report(h.in(f.member.At), "%s does not read %s on %s", h.Host.Title, f.name(), h.Key)
@@ -262,12 +262,14 @@ func (h *Hook) unseen(p *script.Print, history *script.History) string {
 		return (delivers(a.reading) || a.intent.Stops()) && (slices.Contains(a.Prints, p) || slices.Contains(history.Prints, a.print))
 	})
 	alerted := len(history.Tests) > 0 && history.Tests[0].Holds && history.Tests[0].Operator != script.Exists && testsContent(history.Tests[0])
+	// With no other effect, the message is what the hook is for.
+	sole := len(h.Code.answers) == 0 && !h.Code.Denies && !h.changesThings() && len(history.Tests) > 0 && history.Tests[0].Operator != script.Exists
 	switch handler := (&deed{History: history}).inHandler(); {
 	case handler || answered || slices.ContainsFunc(after, failing) || len(strings.Fields(p.Text)) < 4:
 	case mentions(p.Text, "not found|not installed|skipping|not available|could not|failed to|debug"):
-	case p.Stream == script.Stdout && !h.Can(host.PlainContext) && (alerted || mentions(p.Text, advice)):
+	case p.Stream == script.Stdout && !h.Can(host.PlainContext) && (alerted || sole || mentions(p.Text, advice)):
 		return "is plain text on stdout, which " + h.Host.Title + " does not pass on from " + h.Key
-	case p.Stream == script.Stderr && mentions(p.Text, advice):
+	case p.Stream == script.Stderr && (alerted && sole || mentions(p.Text, advice)):
 		return "goes to stderr with exit 0, which " + h.Host.Title + " does not pass on"
 	}
 	return ""

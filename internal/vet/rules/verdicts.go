@@ -166,7 +166,7 @@ var everyday = [...]string{
 
 var overbroadDeny = Rule{
 	ID: "overbroad-deny", Severity: High, Aspect: Robustness, Deduction: 3,
-	Summary:     "A guard's pattern also matches inside the words of everyday commands.",
+	Summary:     "A guard's pattern also matches inside the words of everyday commands. It is medium for a path, and for a pattern that is more than bare words.",
 	Consequence: "Unrelated work is refused.",
 	Fix:         `Anchor the pattern to the start of a command and to the end of a word, as in (^|[;&|]\s*)dropdb\s.`,
 	Bad:         bad(overbroadExample), Good: good(overbroadExample),
@@ -176,17 +176,30 @@ var overbroadDeny = Rule{
 		}
 		for _, d := range h.Code.refusals {
 			for _, t := range d.soleTriggers() {
-				for _, pattern := range t.Pattern.Constants() {
-					if victim, likely := h.victimOf(t.Operator, pattern); victim != "" {
-						found := report(h.in(t.Pattern.Where(pattern)), "the pattern %s also refuses `%s`", excerpt(pattern), victim)
-						if !likely {
-							found.Soften(Medium).Deduction = 1
-						}
-					}
-				}
+				h.reportOverbroad(t, report)
 			}
 		}
 	},
+}
+
+func (h *Hook) reportOverbroad(t script.Test, report Report) {
+	ofCommand := slices.ContainsFunc(t.Subject.Flows(), isCommand)
+	for _, pattern := range t.Pattern.Constants() {
+		victim, likely := h.victimOf(t.Operator, pattern)
+		if !ofCommand {
+			if _, victim, _ = strings.Cut(victim, "cat "); !likely {
+				continue
+			}
+		}
+		if victim == "" {
+			continue
+		}
+		found := report(h.in(t.Pattern.Where(pattern)), "the pattern %s also refuses `%s`", excerpt(strings.TrimPrefix(pattern, "(?i)")), victim)
+		// A pattern with more to it than bare words goes wrong less often.
+		if !likely || !ofCommand || t.Operator == script.Matches && strings.ContainsAny(pattern, "*+") {
+			found.Soften(Medium).Deduction = 1
+		}
+	}
 }
 
 // soleTriggers returns the searches of the command of which each is enough for the refusal.
@@ -200,7 +213,9 @@ func (d *deed) soleTriggers() []script.Test {
 		if t.Certain {
 			certain++
 		}
-		if t.Holds && t.Pattern != nil && t.Alone && slices.ContainsFunc(t.Subject.Flows(), func(f script.Flow) bool { return isCommand(f) && !f.Is(script.Altered) }) {
+		if t.Holds && t.Pattern != nil && t.Alone && slices.ContainsFunc(t.Subject.Flows(), func(f script.Flow) bool {
+			return (isCommand(f) || f.Name == "file_path") && !f.Is(script.Altered|script.Split)
+		}) {
 			searches = append(searches, t)
 		}
 	}

@@ -97,7 +97,7 @@ func (e *evaluator) control(n *ir.Node) *Value {
 		return e.leave(e.continues, e.nothing)
 	case ir.Return:
 		v := e.eval(n.Kids[0])
-		e.step(Trail{})
+		e.advance(step{})
 		return e.leave(e.returns, v)
 	case ir.Try:
 		return e.try(n)
@@ -188,7 +188,7 @@ func (e *evaluator) branch(n *ir.Node, condition *Value, then, otherwise func(*V
 		return func() *Value {
 			narrowed := condition.narrow(holds)
 			if !narrowed.constant() {
-				e.step(Trail{condition: narrowed, holds: holds})
+				e.advance(step{condition: narrowed, holds: holds})
 			}
 			e.refine(n, holds)
 			return run(narrowed)
@@ -258,6 +258,9 @@ func (e *evaluator) or(n *ir.Node) *Value {
 	return e.branch(n.Kids[0], left, itself, func(*Value) *Value {
 		right := e.eval(n.Kids[1])
 		besides(left, right)
+		if !e.dead && right.truth() == yes && len(left.flows) > 0 && left.flows[0].Source == FromStatus && left.flows[0].Name == ParsesPayload {
+			e.slip(ParseIgnored, "")
+		}
 		return right
 	})
 }
@@ -336,7 +339,7 @@ func (e *evaluator) try(n *ir.Node) *Value {
 func (e *evaluator) catching(catch *Catch, handler func(failure *Value) *Value) *Value {
 	catch.Site = e.site()
 	e.Catches = append(e.Catches, catch)
-	e.step(Trail{catch: catch})
+	e.advance(step{catch: catch})
 	failure := e.enter(FromError, "")
 	order, changes := e.order, len(e.undo)
 	v := handler(failure)

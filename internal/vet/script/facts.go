@@ -128,10 +128,12 @@ const (
 	Shortened
 	// Altered values may be only a small part of their origin.
 	Altered
+	// Split values are one word or line of their origin.
+	Split
 	// Encoded values are JSON, which is safe in Python's or JavaScript's text but not in a shell's.
 	Encoded
 	// Derived values depend on their origin, and hold none of its text.
-	Derived = Quoted | Flattened | Redacted | Shortened | Altered | Encoded
+	Derived = Quoted | Flattened | Redacted | Shortened | Altered | Split | Encoded
 )
 
 // Flow says that a value holds, or depends on, an origin.
@@ -291,6 +293,8 @@ const (
 	StatusNeverSeen
 	// StatusHidden says that Origin, the status of Text, stands in for that of Run.
 	StatusHidden
+	// ParseIgnored is a || that makes a success of a failure to parse the payload.
+	ParseIgnored
 	// Unreached is code after an unconditional exit.
 	Unreached
 	// Traced is set -x.

@@ -141,7 +141,7 @@ func (e *evaluator) fileMethod(name string, c *call) *Value {
 		return joined(e.position, this, e.treated(0, c.arg(0)))
 	case "relative_to":
 		// It raises an error for a path outside the folder.
-		e.step(Trail{condition: e.newTest(Starts, this, c.arg(0)), holds: true})
+		e.advance(step{condition: e.newTest(Starts, this, c.arg(0)), holds: true})
 		return e.treated(Flattened|Altered, this)
 	default:
 		return nil

@@ -275,7 +275,7 @@ func (e *evaluator) main(u *unit) *Value {
 	e.meet(e.returns)
 	e.returns = nil
 	e.drain(0)
-	if e.step(Trail{}); e.exitCode.value == nil {
+	if e.advance(step{}); e.exitCode.value == nil {
 		return either(alternative{e.newStatus(0), e.trail})
 	}
 	return e.exitCode.value.each(func(v *Value) *Value {

@@ -270,14 +270,13 @@ func (e *evaluator) statusOf(v *Value) *Value {
 
 // quit ends the process.
 func (e *evaluator) quit(status *Value) *Value {
-	e.step(Trail{})
+	e.advance(step{})
 	return e.leave(e.exit, either(alternative{status, e.trail}))
 }
 
 // finish turns the command line's status into facts.
 func (e *evaluator) finish(result *Value) {
 	if !e.dead {
-		markTested(result)
 		e.Exits = e.exits(result)
 	}
 }

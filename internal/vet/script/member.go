@@ -73,7 +73,7 @@ func (e *evaluator) store(owner, key, v *Value) {
 		case target.isSymbol(environment) && known:
 			e.set(e.env.field(name), v)
 		case target.isSymbol("process") && name == "exitCode":
-			e.step(Trail{})
+			e.advance(step{})
 			e.set(e.exitCode, either(alternative{e.statusOf(v), e.trail}))
 		case target.isSymbol("sys") && name == stdout && v.isSymbol(stderr):
 			e.out = e.err
@@ -225,7 +225,7 @@ func (e *evaluator) item(owner, key *Value) *Value {
 		return e.derive(&Value{flows: owner.flows})
 	}
 	// Which entry is taken depends on the key, and so does whether there is one.
-	chosen := e.trail.then(Trail{condition: e.newTest(Equals, key, e.keys(owner)), holds: true})
+	chosen := e.trail.then(step{condition: e.newTest(Equals, key, e.keys(owner)), holds: true})
 	cases := []alternative{{value: e.nothing}}
 	for _, name := range owner.record.keys {
 		if v := owner.record.get(name); v != nil {

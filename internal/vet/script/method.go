@@ -52,11 +52,13 @@ func (e *evaluator) textMethod(name string, c *call) *Value {
 		if this.kind == str {
 			return e.braces(this.text, c)
 		}
-	case "split":
+	case "split", "splitlines":
 		if this.kind == str && (first.kind == absent || first.text == " ") {
 			return e.fields(this)
 		}
-		return e.derive(this)
+		pieces := e.newList(e.treated(Split, this))
+		pieces.open = true
+		return pieces
 	case "slice", "substring", "substr":
 		return e.slice(this, c)
 	case "join":

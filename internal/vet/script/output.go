@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hookwright-dev/hookwright/internal/shell"
 )
 
 // readInput reads standard input to its end.
@@ -213,7 +215,7 @@ func (e *evaluator) emit(to *sink, v *Value) *Print {
 		}
 		e.Prints = append(e.Prints, p)
 		e.follow(p)
-		e.step(Trail{print: p})
+		e.advance(step{print: p})
 		return p
 	}
 	return nil
@@ -265,7 +267,7 @@ func (e *evaluator) describe(p *Print, v *Value, trail *Trail) {
 			p.Text, document = "{"+strings.Join(document.record.keys, ", ")+"}", nil
 		}
 	}
-	p.Plain = p.Plain && document == nil && text != "" && !strings.ContainsAny(text[:1], `{}[]"`) && !strings.HasPrefix(text, Hole)
+	p.Plain = p.Plain && document == nil && isPlain(v, text)
 	if document == nil || document.kind != object {
 		return
 	}
@@ -277,6 +279,15 @@ func (e *evaluator) describe(p *Print, v *Value, trail *Trail) {
 		reply.add(document, nil, i)
 		p.Replies = append(p.Replies, reply)
 	}
+}
+
+// isPlain reports whether a value is certainly text, and not JSON or a line of it.
+func isPlain(v *Value, text string) bool {
+	if v.kind == payload {
+		return shell.Listed("command file_path prompt tool_name", v.flows[0].Name)
+	}
+	text = strings.TrimLeft(text, Hole+"[ \n")
+	return text != "" && !strings.ContainsAny(text[:1], `{}]",`)
 }
 
 // add takes variant i of an object's members. A member that may be missing counts as present.

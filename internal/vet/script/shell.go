@@ -1,6 +1,7 @@
 package script
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hookwright-dev/hookwright/internal/shell"
@@ -82,6 +83,9 @@ func (e *evaluator) shellLibrary(name string, c *call) *Value {
 				slip.Origin = e.last.flows[0].Origin
 			}
 		}
+		if e.last.truth() == yes && slices.ContainsFunc(e.last.cases, func(c alternative) bool { return c.value.kind == status }) {
+			return e.codeOf(e.hiding(e.last, e.succeeds(nil), "the command after ||"))
+		}
 		return e.codeOf(e.last)
 	case "pipe-status":
 		if len(e.stages) == 0 {
@@ -114,7 +118,7 @@ func (e *evaluator) succeeds(run *Run, inputs ...*Value) *Value {
 // hiding notes that one status stands in for that of a check, and returns the first.
 func (e *evaluator) hiding(hidden, shown *Value, by string) *Value {
 	for _, f := range hidden.flows {
-		if f.Run != nil && f.Run.Work.Checks() && len(shown.flows) > 0 {
+		if f.Run != nil && len(shown.flows) > 0 && (f.Run.Work.Checks() || shell.Listed("tail tee", by) && !shell.Listed(ignoreInput, f.Run.Words[0])) {
 			slip := e.slip(StatusHidden, by)
 			slip.Origin, slip.Run = shown.flows[0].Origin, f.Run
 			break

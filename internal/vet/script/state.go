@@ -121,10 +121,10 @@ func (e *evaluator) site() Site {
 	return Site{At: e.position, Trail: e.trail, Order: e.order, Handled: e.handled}
 }
 
-func (e *evaluator) step(t Trail) {
+func (e *evaluator) advance(s step) {
 	e.order++
-	t.order = e.order
-	e.trail = e.trail.then(t)
+	s.order = e.order
+	e.trail = e.trail.then(s)
 }
 
 func (e *evaluator) gap(why string) { e.Gaps = append(e.Gaps, Gap{At: e.position, Why: why}) }

@@ -1,13 +1,24 @@
 package script
 
+import (
+	"slices"
+	"sync/atomic"
+)
+
 // Trail is what has happened on the way to some point. Trails share their beginnings. nil is the start.
 type Trail struct {
-	prev *Trail
+	step
+	prev    *Trail
+	depth   int
+	history atomic.Pointer[History]
+}
+
+type step struct {
 	// also has happened too, and so has one of some.
 	also *Trail
 	some []*Trail
 
-	depth, order int
+	order int
 	// A step has at most one of these. The condition's truth is holds.
 	condition *Value
 	holds     bool
@@ -15,11 +26,12 @@ type Trail struct {
 	catch     *Catch
 }
 
-func (t *Trail) then(step Trail) *Trail {
-	if step.prev, step.depth = t, 1; t != nil {
-		step.depth, step.order = t.depth+1, max(step.order, t.order)
+func (t *Trail) then(s step) *Trail {
+	next := &Trail{step: s, prev: t, depth: 1}
+	if t != nil {
+		next.depth, next.order = t.depth+1, max(s.order, t.order)
 	}
-	return &step
+	return next
 }
 
 func both(a, b *Trail) *Trail {
@@ -29,7 +41,7 @@ func both(a, b *Trail) *Trail {
 	case b == nil:
 		return a
 	}
-	return a.then(Trail{also: b})
+	return a.then(step{also: b})
 }
 
 // shared returns the longest beginning that the trails have in common.
@@ -64,7 +76,7 @@ func anyOf(trails []*Trail) *Trail {
 	if len(trails) == 1 {
 		return trails[0]
 	}
-	return shared(trails).then(Trail{some: trails})
+	return shared(trails).then(step{some: trails})
 }
 
 // Operator is the kind of a [Test].
@@ -107,28 +119,46 @@ type History struct {
 	Catch *Catch
 }
 
-// History reads the trail, from its end.
+// History reads the trail, from its end. The result must not be changed.
 func (t *Trail) History() *History {
+	if t == nil {
+		return &History{}
+	}
+	if known := t.history.Load(); known != nil {
+		return known
+	}
 	r := reader{History: &History{}, seen: map[*Trail]bool{}}
 	r.read(t, true)
-	for len(r.uncertain) > 0 && len(r.seen) < maxHistory {
-		next := r.uncertain[0]
-		r.uncertain = r.uncertain[1:]
-		r.joint = r.searches(next) > 1
-		r.read(next, false)
+	for i := 0; i < len(r.forks) && len(r.seen) < maxHistory; i++ {
+		fork := r.forks[i]
+		// Where the value is known to be one constant, the ways to the others were not taken.
+		if slices.ContainsFunc(fork.ways, func(c alternative) bool { return c.value != nil && c.value.kind == str && r.seen[c.trail] }) {
+			continue
+		}
+		for _, way := range fork.ways {
+			r.joint = fork.joint || r.searches(way.trail) > 1 || way.value != nil && !way.value.constant() && way.value.kind != payload && fork.failed
+			r.read(way.trail, false)
+		}
 	}
+	t.history.Store(r.History)
 	return r.History
 }
 
-const maxHistory = 3000
+const maxHistory = 1500
 
 // reader takes all that is certain first, so that a step that is reached both ways counts as certain.
 type reader struct {
 	*History
-	seen      map[*Trail]bool
-	uncertain []*Trail
-	// joint is set while the way being read has more than one search that holds.
+	seen  map[*Trail]bool
+	forks []fork
+	// joint is set while the way being read needs more than one search to hold.
 	joint bool
+}
+
+// fork holds ways of which one was taken. failed is set if they are those on which a condition is false.
+type fork struct {
+	ways          []alternative
+	joint, failed bool
 }
 
 func (r *reader) read(t *Trail, certain bool) {
@@ -145,7 +175,9 @@ func (r *reader) read(t *Trail, certain bool) {
 			r.Catch = t.catch
 		}
 		r.read(t.also, certain)
-		r.uncertain = append(r.uncertain, t.some...)
+		for _, way := range t.some {
+			r.forks = append(r.forks, fork{ways: []alternative{{trail: way}}, joint: r.joint})
+		}
 	}
 }
 
@@ -165,24 +197,20 @@ func (r *reader) condition(v *Value, holds, certain bool, depth int) {
 	case v.constant() || depth > maxNesting || len(r.Tests) > maxHistory:
 	case v.kind == negation || v.kind == code:
 		r.condition(v.parts[0].narrow(!holds), !holds, certain, depth+1)
+	case v.kind == oneOf && len(v.cases) == 1:
+		r.condition(v.cases[0].value, holds, certain, depth+1)
+		r.read(v.cases[0].trail, certain)
 	case v.kind == oneOf:
-		certain = certain && len(v.cases) == 1
+		joint := r.joint
 		for _, c := range v.cases {
-			joint := r.joint
-			r.joint = joint || !certain && r.searches(c.trail) > 0
-			r.condition(c.value, holds, certain, depth+1)
-			if r.joint = joint; certain {
-				r.read(c.trail, true)
-			} else {
-				r.uncertain = append(r.uncertain, c.trail)
-			}
+			r.joint = joint || r.searches(c.trail) > 0
+			r.condition(c.value, holds, false, depth+1)
 		}
+		r.joint, r.forks = joint, append(r.forks, fork{v.cases, joint, !holds})
 	case v.kind == list && holds:
 		// A list that is not empty has passed the conditions of one of its items.
 		for _, item := range v.parts {
-			for _, c := range item.cases {
-				r.uncertain = append(r.uncertain, c.trail)
-			}
+			r.forks = append(r.forks, fork{ways: item.cases, joint: r.joint})
 		}
 	default:
 		t := v.asTest()
