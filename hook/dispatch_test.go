@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"runtime"
 	"strings"
 	"testing"
@@ -183,5 +184,18 @@ func TestRunsIsNotBlindToACommandTooDeepToAnalyse(t *testing.T) {
 	deep := shellCall(t, strings.Repeat("$(", 3000)+"terraform apply"+strings.Repeat(")", 3000))
 	if !hook.Runs("terraform", "apply")(deep) || hook.Runs("git", "push")(deep) {
 		t.Error("it should match the program that the command names, and no other")
+	}
+}
+
+func TestAStopHandlerCannotLoopOnAHostThatForgetsItsSendBack(t *testing.T) {
+	ctx := session.WithEnv(t.Context(), testenv.New(t).Getenv)
+	program := hook.NewProgram(hook.On(func(_ context.Context, e *event.Stop) (event.Reply, error) { return e.Block("tests fail"), nil }))
+	for i, text := range []string{"One.", "One. Two.", "The next turn."} {
+		var reply strings.Builder
+		payload := `{"hook_event_name":"AfterAgent","session_id":"s","stop_hook_active":false,"prompt_response":"` + text + `"}`
+		program.Serve(ctx, []string{"--host", "gemini"}, strings.NewReader(payload), &reply, io.Discard)
+		if sentBack := strings.Contains(reply.String(), `"deny"`); sentBack != (i != 1) {
+			t.Errorf("%s: got %s", text, reply.String())
+		}
 	}
 }

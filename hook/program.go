@@ -96,7 +96,9 @@ func (p Program) decide(ctx context.Context, x *Exchange) (err error) {
 	}
 	ctx, cancel := context.WithDeadline(ctx, x.Start.Add(timeout-min(timeout/5, 2*time.Second)))
 	defer cancel()
+	answered := mendStop(ctx, x.Event)
 	x.Result = Dispatch(ctx, x.Event, p.Handlers(x.Event)...)
+	answered(x.Outcome)
 	return nil
 }
 
