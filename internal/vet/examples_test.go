@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/hookwright-dev/hookwright/internal/vet/rules"
@@ -29,7 +30,17 @@ func TestTheExampleProjects(t *testing.T) {
 	broken := p.vet(func(o *Options) { o.Paths = []string{"../../examples/broken"} })
 	broken.must(t, "matcher-never-matches", rules.High)
 	broken.must(t, "relative-path", rules.High)
+	broken.must(t, "guard-exit-1", rules.High)
+	broken.must(t, "phantom-payload-field", rules.High)
 	if broken.Passed {
 		t.Error("the broken project passes")
+	}
+}
+
+func TestEveryAspectHasARule(t *testing.T) {
+	for aspect := range rules.Aspects {
+		if !slices.ContainsFunc(rules.All(), func(r *rules.Rule) bool { return r.Aspect == aspect && (r.Deduction > 0 || aspect == rules.Security) }) {
+			t.Errorf("nothing deducts from %s", aspect)
+		}
 	}
 }

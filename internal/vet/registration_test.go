@@ -312,3 +312,10 @@ func TestOnlyFieldsThatPromiseBehaviourAreReported(t *testing.T) {
 		}
 	}
 }
+
+func TestARootVariableThatTheHostDoesNotSetFailsTheGates(t *testing.T) {
+	r := with(t, ".codex/hooks.json", hooks("PreToolUse", group("Bash", soundHandler))).vet()
+	if r.must(t, "phantom-env-var", rules.High, "CLAUDE_PROJECT_DIR"); r.Passed {
+		t.Error("it passes")
+	}
+}
