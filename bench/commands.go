@@ -51,7 +51,7 @@ func benchCommands(b *bench) error {
 	}
 	rows := [][]string{{"Command", "Usual", "Ten times", "Ratio"}}
 	for _, command := range []string{
-		"--version", "vet", "vet --diff", "vet --format html", "vet --format sarif", "bar", "bar --ratchet", "probe", "rules",
+		"--version", "vet", "vet --diff", "vet --format html", "vet --format sarif", "bar", "bar --ratchet", "rules",
 		"install --host all", "uninstall --dry-run", "adopt --dry-run", "trust --yes", "allow --list", "explain git reset --hard", "doctor",
 		"notify", "flush", "init --schema", "test", "new hook --lang python", "log", "log --stats", "log --csv", "replay --project / --since 1000d",
 	} {
@@ -61,8 +61,17 @@ func benchCommands(b *bench) error {
 		}
 		rows = append(rows, row)
 	}
-	table(rows...)
-	return nil
+	// probe's time is that of the hooks, each of which it starts many times: so one hook, and ten.
+	for i, hooks := range []int{1, 10} {
+		if sites[i], err = b.manyHooks(hooks); err != nil {
+			return err
+		}
+	}
+	row, err := b.timeCommand(cli, "probe", sites)
+	if err == nil {
+		table(append(rows, row)...)
+	}
+	return err
 }
 
 func (b *bench) timeCommand(cli, command string, sites []*site) ([]string, error) {
