@@ -49,8 +49,14 @@ func (e *evaluator) container(inv *Invocation) bool {
 
 func (e *evaluator) mountsOf(args Args) []mount {
 	var mounts []mount
-	for _, volume := range args.Values("-v --volume") {
-		fields := Split(volume, ":")
+	for _, flag := range args.Flags {
+		var fields []Word
+		switch flag.Name {
+		case "-v", "--volume":
+			fields = Split(flag.Value, ":")
+		case "--mount":
+			fields = mountFields(flag.Value)
+		}
 		if len(fields) < 2 || len(fields) > 2 && fields[2] == "ro" {
 			continue
 		}
@@ -61,6 +67,25 @@ func (e *evaluator) mountsOf(args Args) []mount {
 		mounts = append(mounts, mount{source, fields[1].Clean()})
 	}
 	return mounts
+}
+
+// mountFields returns the source and the target of a writable --mount.
+func mountFields(spec Word) []Word {
+	var source, target Word
+	for _, field := range Split(spec, ",") {
+		switch key, value, _ := field.Cut("="); {
+		case key.In("src source"):
+			source = value
+		case key.In("dst destination target"):
+			target = value
+		case key.In("ro readonly"):
+			return nil
+		}
+	}
+	if source == "" || target == "" {
+		return nil
+	}
+	return []Word{source, target}
 }
 
 // OnHost returns the path on this computer of a path inside a new container, if a mount shares it.

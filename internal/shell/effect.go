@@ -109,6 +109,17 @@ func (fx *effects) ofProgram() {
 		for _, pattern := range (Syntax{}).Parse(inv.Args).Operands {
 			fx.add(Effect{Op: Delete, Recursive: true}, Glob(pattern))
 		}
+	case "trash", "trash-put", "gio":
+		if files := (Syntax{}).Parse(inv.Args).Operands; inv.Program != "gio" {
+			fx.add(Effect{Op: Move, Recursive: true}, files...)
+		} else if inv.Args[0] == "trash" {
+			fx.add(Effect{Op: Move, Recursive: true}, files[1:]...)
+		}
+	case "pv", "sort":
+		fx.add(Effect{Op: Overwrite}, Syntax{Values: "-o --output"}.Parse(inv.Args).Value("-o --output"))
+		fx.textTool()
+	case "sqlite3":
+		fx.add(Effect{Op: Print}, Syntax{OneDash: true}.Parse(inv.Args).Operand(0))
 	case "find", "gfind":
 		if s := parseSearch(inv); s.deletes {
 			fx.add(Effect{Op: Delete}, s.results...)
@@ -315,15 +326,24 @@ func (fx *effects) archive() {
 	fx.add(Effect{Op: Overwrite}, args.Value("-f --file"))
 }
 
-// git lists the work tree's files that git's own rm and mv change, and those that it shows from a commit.
+// git lists the work tree's files that git is told by name to change, and those that it shows from a commit.
 func (fx *effects) git() {
-	if _, file, ok := fx.inv.Args[len(fx.inv.Args)-1].Cut(":"); ok && fx.inv.Args[0] == "show" && len(fx.inv.Args) == 2 {
-		fx.add(Effect{Op: Print}, file)
+	verb := fx.inv.Args[0]
+	if !verb.In("show diff rm mv checkout restore") {
+		return
 	}
-	if verb := fx.inv.Args[0]; verb.In("rm mv") {
-		if args := (Syntax{}).Parse(fx.inv.Args[1:]); !args.Has("--cached -n --dry-run") {
-			fx.add(Effect{Op: Edit, Recursive: true}, args.Operands...)
-		}
+	args := Syntax{Values: "-s --source -b -B"}.Parse(fx.inv.Args[1:])
+	switch _, file, inCommit := args.Operand(0).Cut(":"); {
+	case verb == "show" && inCommit:
+		fx.add(Effect{Op: Print}, file)
+	case verb == "diff" && args.Has("--no-index"):
+		fx.add(Effect{Op: Print}, args.Operands...)
+	case verb.In("rm mv") && !args.Has("--cached -n --dry-run"):
+		fx.add(Effect{Op: Edit, Recursive: true}, args.Operands...)
+	case verb == "checkout" && args.Dashes != 0:
+		fx.add(Effect{Op: Edit}, args.After(1)...)
+	case verb == "restore" && args.Has("-s --source"):
+		fx.add(Effect{Op: Edit}, args.Operands...)
 	}
 }
 

@@ -28,7 +28,8 @@ const shells = "sh bash zsh dash ksh ash mksh fish csh tcsh"
 
 // interpret finds the program that a shell or an interpreter is given.
 func (e *evaluator) interpret(inv *Invocation) bool {
-	if Listed(shells, inv.Program) {
+	// A download that is piped into a variable, such as $SHELL, goes to a shell.
+	if Listed(shells, inv.Program) || inv.Name == Unset && e.in.text() == Download {
 		return e.shellProgram(inv)
 	}
 	if Listed("pwsh powershell", inv.Program) {
@@ -56,7 +57,7 @@ func (e *evaluator) writtenScript(inv *Invocation) bool {
 		return false
 	}
 	if words := Split(first, " /"); first.HasPrefix("#!") && !words[len(words)-1].In(shells) && !isFlag(words[len(words)-1]) {
-		e.within(inv, Local, func() { e.inline(inv.Code) })
+		e.within(inv, Local, func() { e.inline(inv) })
 		return false
 	}
 	if !first.HasPrefix("#!") && !inv.Code.Known() {
@@ -96,7 +97,7 @@ func (e *evaluator) languageProgram(inv *Invocation, language *interpreter) bool
 	options := Syntax{Values: language.code + " " + language.values, InOrder: true}
 	for i, arg := range inv.Args {
 		if arg == "-m" && Listed(language.values, "-m") && len(options.Parse(inv.Args[:i]).Operands) == 0 {
-			return e.launch(inv, &wrapper{}, Args{Operands: inv.Args[i+1:]})
+			return e.child(inv, inv.Args[i+1:]...)
 		}
 	}
 	args := options.Parse(inv.Args)
@@ -111,7 +112,7 @@ func (e *evaluator) languageProgram(inv *Invocation, language *interpreter) bool
 		inv.Code = join(args.Values(language.code), "\n")
 	case inv.Program == "deno" && verb == "eval":
 		inv.Code = script
-	case inv.Program == "deno" && (script.HasPrefix("https://") || script.HasPrefix("http://")):
+	case isURL(script):
 		inv.Code = Download
 	case script == "" || args.Dashes == 0 && inv.Program == "php":
 		inv.Code = e.drain(e.in)
@@ -119,7 +120,7 @@ func (e *evaluator) languageProgram(inv *Invocation, language *interpreter) bool
 		inv.Script, inv.ScriptArgs, inv.Code = script, args.After(1), e.knownContent(script)
 	}
 	if inv.Code != "" {
-		e.within(inv, Local, func() { e.inline(inv.Code) })
+		e.within(inv, Local, func() { e.inline(inv) })
 		inv.Wraps = false // the code does more than what was found in it
 	}
 	return false

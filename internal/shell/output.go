@@ -11,7 +11,9 @@ func (e *evaluator) produce(inv *Invocation) {
 	switch inv.Program {
 	case "mkdir":
 		for _, dir := range (Syntax{Values: "-m"}).Parse(inv.Args).Operands {
-			e.madeFolder(e.abs(dir))
+			for dir = e.abs(dir); dir.Contains("/") && !e.folders[dir] && e.spend(len(dir)); dir = dir[:strings.LastIndexByte(string(dir), '/')] {
+				e.madeFolder(dir)
+			}
 		}
 	case "git":
 		if len(inv.Args) > 1 && inv.Args[0].In("clone init worktree") {
@@ -89,6 +91,12 @@ func (e *evaluator) output(inv *Invocation) Word {
 		if len(inv.Args) > 0 && inv.Args[0] == "api" {
 			return Download
 		}
+	case "aws", "gsutil", "gcloud", "rclone":
+		if slices.Contains(inv.Args, "cat") || slices.Contains(inv.Args, "cp") && slices.Contains(inv.Args, "-") {
+			return Download
+		}
+	case "nc", "ncat", "netcat":
+		return Download
 	}
 	return e.filtered(inv)
 }

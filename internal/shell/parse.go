@@ -22,6 +22,12 @@ func (e *evaluator) script(text Word, program string) {
 		source = closed
 		stmts, err = e.parse(source, program)
 	}
+	// The agent's shell is often zsh, whatever its tool is called.
+	if err != nil && e.Limit == nil && program != "zsh" {
+		if asZsh, zshErr := e.parse(source, "zsh"); zshErr == nil {
+			stmts, err, e.guessed = asZsh, nil, true
+		}
+	}
 	if err != nil && e.Limit == nil {
 		rest := source
 		if len(stmts) > 0 {

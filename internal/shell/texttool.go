@@ -18,7 +18,7 @@ const grepValues = "-e --regexp -f --file -m --max-count -A -B -C --context --af
 func grepSyntax() Syntax { return Syntax{Values: grepValues} }
 
 var textTools = [...]textTool{
-	{names: "cat tac nl less more most bat batcat strings rev zcat pr expand fmt pv view"},
+	{names: "cat tac nl less more most bat batcat strings rev zcat pr expand fmt pv view json.tool"},
 	{names: "head tail", values: "-n -c --lines --bytes"},
 	{names: "xxd od hexdump hd fold column", values: "-l -s -c -n -w -t -A -N"},
 	{names: "base64 base32 basenc", values: "-w --wrap -o"},
@@ -50,7 +50,7 @@ func (inv *Invocation) textTool() (*textTool, Args) {
 // PassesInputOn reports whether the invocation prints what it reads, or parts of it.
 func (inv *Invocation) PassesInputOn() bool {
 	tool, args := inv.textTool()
-	return tool != nil && !args.Has(tool.quiet) || Listed("tee gzip xargs echo printf json.tool", inv.Program)
+	return tool != nil && !args.Has(tool.quiet) || Listed("tee gzip xargs echo printf", inv.Program)
 }
 
 // Sends reports whether the invocation puts what it reads on the network or on the clipboard.

@@ -48,7 +48,7 @@ var wrappers = [...]wrapper{
 	{names: "runuser", values: "-u --user -c --command -s --shell -g -G", code: "-c --command"},
 	{names: "env", values: "-u --unset -C --chdir -S --split-string -P", chdir: "-C --chdir", code: "-S --split-string"},
 	{names: "timeout gtimeout", values: "-s --signal -k --kill-after", operands: 1},
-	{names: "nohup setsid unbuffer chronic busybox toybox noglob nocorrect eatmydata torsocks fakeroot winpty cross-env corepack rtk"},
+	{names: "nohup setsid unbuffer chronic busybox toybox noglob nocorrect eatmydata torsocks fakeroot winpty cross-env corepack rtk spring"},
 	{names: "exec", values: "-a"},
 	{names: "nice ionice stdbuf", values: "-n --adjustment -c --class -i -o -e"},
 	{names: "time", values: "-f --format -o --output"},
@@ -85,11 +85,9 @@ var wrappers = [...]wrapper{
 	{names: "heroku", verbs: "run run:detached", values: "-a --app -r --remote -s --size -e --env", joined: true, place: NewContainer},
 	{names: "kubectl oc", verbs: "exec rsh", values: kubeValues, operands: 1, afterDashes: true, place: Container},
 	{names: "kubectl oc", verbs: "run", values: kubeValues + " --image --restart --env", operands: 1, afterDashes: true, place: NewContainer},
+	{names: "ddev devcontainer", verbs: "exec", values: "-s --service -d --dir --workspace-folder", joined: true, place: Container},
 	{names: "lxc incus multipass", verbs: "exec", operands: 1, afterDashes: true, place: Container},
 }
-
-// packageTools are programs that yarn, pnpm and bun run by name, and that none of them has as a subcommand.
-const packageTools = "prisma drizzle-kit sequelize sequelize-cli knex typeorm mikro-orm supabase cdk cdktf sst serverless sls wrangler vercel netlify firebase rimraf del-cli shx dotenv cross-env"
 
 // unwrap evaluates what a wrapper, a shell or an interpreter starts, and reports whether inv is one.
 func (e *evaluator) unwrap(inv *Invocation) bool {
@@ -107,30 +105,9 @@ func (e *evaluator) unwrap(inv *Invocation) bool {
 		return true
 	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
 		return e.container(inv)
-	case "git":
-		return e.gitForeach(inv)
-	case "gcloud", "fly", "flyctl":
-		return e.cloudShell(inv)
-	case "go":
-		if args := (Syntax{Values: "-tags -ldflags -C", OneDash: true, InOrder: true}).Parse(inv.Args[min(1, len(inv.Args)):]); len(args.Operands) > 0 && inv.Args[0] == "run" {
-			inv.Script, inv.ScriptArgs = packageProgram(args.Operand(0)), args.After(1)
-		}
-	case "java":
-		if at := slices.Index(inv.Args, "-jar"); at >= 0 && at+1 < len(inv.Args) {
-			inv.Script, inv.ScriptArgs = inv.Args[at+1], inv.Args[at+2:]
-		}
-	case "rtk":
-		if len(inv.Args) > 0 && inv.Args[0] == "proxy" {
-			return e.launch(inv, &wrapper{}, Args{Operands: inv.Args[1:]})
-		}
-	case "yarn", "pnpm", "bun":
-		args := Syntax{Values: npmValues, InOrder: true}.Parse(inv.Args)
-		if args.Operand(0) == "run" {
-			args.Operands = args.After(1)
-		}
-		if args.Operand(0).In(packageTools) {
-			return e.launch(inv, &wrapper{}, args)
-		}
+	}
+	if e.launcher(inv) {
+		return true
 	}
 	for i := range wrappers {
 		if w := &wrappers[i]; Listed(w.names, inv.Program) {
@@ -149,13 +126,13 @@ func (e *evaluator) unwrapCustom(inv *Invocation, verbs []string) bool {
 		rest = rest[slices.Index(rest, Word(verb))+1:]
 	}
 	if dashes := slices.Index(rest, "--"); dashes >= 0 && (dashes == 0 || isFlag(rest[0])) {
-		return e.launch(inv, &wrapper{}, Args{Operands: rest[dashes+1:]})
+		return e.child(inv, rest[dashes+1:]...)
 	}
 	for i, arg := range rest {
 		if isFlag(arg) {
 			continue
 		}
-		e.launch(inv, &wrapper{}, Args{Operands: rest[i:]})
+		e.child(inv, rest[i:]...)
 		if i == 0 || !isFlag(rest[i-1]) || rest[i-1].Contains("=") {
 			break
 		}
@@ -266,21 +243,4 @@ func (e *evaluator) newShell(text Word, program string, options []Word) {
 		e.in = nil
 	}
 	e.script(text, program)
-}
-
-func (e *evaluator) gitForeach(inv *Invocation) bool {
-	at := slices.Index(inv.Args, "foreach")
-	if at < 1 || !slices.Contains(inv.Args[:at], "submodule") {
-		return false
-	}
-	args := Syntax{InOrder: true}.Parse(inv.Args[at+1:])
-	args.Flags = []Flag{{"-C", "./" + Opaque}}
-	return e.launch(inv, &wrapper{joined: true, chdir: "-C"}, args)
-}
-
-// cloudShell handles `gcloud compute ssh --command` and `fly ssh console -C`.
-func (e *evaluator) cloudShell(inv *Invocation) bool {
-	const code = "--command -C"
-	args := Syntax{Values: code}.Parse(inv.Args)
-	return slices.Contains(args.Operands, "ssh") && e.launch(inv, &wrapper{code: code, place: Remote}, Args{Flags: args.Flags})
 }

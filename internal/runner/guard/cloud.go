@@ -12,18 +12,21 @@ const (
 		"delete-*snapshot|delete-volume|delete-disk|delete-file-system|delete-repository|delete-*domain|delete-hosted-zone|delete-*-pool|delete-*vault|" +
 		"delete-stream|delete-delivery-stream|delete-queue|purge-queue|delete-log-group|delete-secret|delete-*database|delete-*environment|delete-application|delete-app|" +
 		"delete-vpc|delete-nodegroup|delete-replication-group|delete-auto-scaling-group|delete-distribution|delete-namespace|delete-keyspace|" +
-		"delete-*backup|delete-recovery-point|delete-service|delete-function|delete-rest-api|delete-serverless-cache|delete-organization|delete-broker|" +
+		"delete-*backup|delete-recovery-point|delete-service|delete-function|delete-rest-api|delete-serverless-cache|delete-organization|delete-broker|batch-delete-image|" +
 		"terminate-instances|terminate-environment|terminate-clusters|terminate-workspaces|schedule-key-deletion|close-account"
 	googleHolders = "projects|folders|instances|databases|clusters|node-pools|disks|snapshots|buckets|repositories|services|deployments|datasets|tables|" +
 		"backups|secrets|topics|managed-zones|environments|managed|functions|networks|namespaces"
 	azureHolders = "group|vm|vmss|aks|nodepool|acr|account|container|share|server|flexible-server|db|mi|database|cosmosdb|redis|keyvault|webapp|functionapp|" +
-		"containerapp|staticwebapp|disk|snapshot|zone|namespace|workspace|vault|cluster|plan|repository|project|repos|vnet"
-	commonHolders = "droplet|server|servers|instance|instances|linodes|volume|volumes|database|databases|db|cluster|clusters|app|apps|project|projects|bucket|registry|stack|snapshot"
+		"containerapp|staticwebapp|disk|snapshot|zone|namespace|workspace|vault|cluster|plan|repository|project|repos|vnet|app|resource|table|queue|share-rm|registry|service|subscription"
+	commonHolders = "droplet|server|servers|instance|instances|linodes|volume|volumes|database|databases|db|cluster|clusters|app|apps|project|projects|bucket|registry|stack|snapshot|namespace|store|machine|machines|vm|disk"
 )
 
 var cloudTools = []tool{
 	{names: "aws awscli", values: "--profile --region --output --endpoint-url --query --exclude --include", harmless: "--generate-cli-skeleton", commands: []command{
 		{words: "s3 rb", rule: cloudDelete},
+		{words: "s3 mv", with: "--recursive", rule: cloudDelete, when: func(_ *judge, _ shell.Args, rest []shell.Word) bool {
+			return len(rest) > 0 && rest[0].HasPrefix("s3://")
+		}},
 		{words: "s3 rm", with: "--recursive", rule: cloudDelete},
 		{words: "s3 sync", with: "--delete", rule: cloudDelete, when: mirrorsOutside},
 		{words: "* " + awsHolders, rule: cloudDelete},
@@ -44,20 +47,28 @@ var cloudTools = []tool{
 	{names: "az", values: "-n --name -g --resource-group --subscription -o --output", harmless: "-h --what-if", commands: []command{
 		{words: "... " + azureHolders + " delete|purge", rule: cloudDelete},
 		{words: "storage blob|file delete-batch", rule: cloudDelete},
+		{words: "storage remove", with: "--recursive", rule: cloudDelete},
+		{words: "deployment group create", rule: cloudDelete, when: func(j *judge, _ shell.Args, _ []shell.Word) bool {
+			return anyIn(j.inv.Args, "Complete --mode=Complete")
+		}},
 	}},
+	{names: "aws-nuke", commands: []command{{with: "--no-dry-run", rule: cloudDelete}}},
+	{names: "cloud-nuke", commands: []command{{words: "aws|gcp", without: "--list-resource-types", rule: cloudDelete}}},
 	{names: "azcopy", commands: []command{{words: "rm|remove", with: "--recursive", rule: cloudDelete}}},
-	{names: "doctl hcloud linode-cli vultr-cli scw civo openstack oci ibmcloud exo databricks neon neonctl pscale turso supabase atlas", harmless: "-h", commands: []command{
-		{words: "... " + commonHolders + " delete|rm|remove|destroy|terminate", rule: cloudDelete},
+	{names: "doctl hcloud linode-cli vultr-cli scw civo openstack oci ibmcloud exo databricks neon neonctl pscale turso supabase atlas b2 vercel render koyeb aliyun upctl avn confluent", harmless: "-h", commands: []command{
+		{words: "... " + commonHolders + " delete|del|d|rm|remove|destroy|terminate", rule: cloudDelete},
+		{words: "delete-bucket", rule: cloudDelete},
+		{words: "branch|branches delete|reset", rule: cloudDelete, when: func(_ *judge, _ shell.Args, rest []shell.Word) bool { return slices.ContainsFunc(rest, isSharedBranch) }},
 	}},
-	{names: "heroku", values: "-a --app", harmless: "-h", commands: []command{
-		{words: "apps:destroy|apps:delete|destroy|addons:destroy|addons:remove|pg:backups:delete|spaces:destroy", rule: cloudDelete},
+	{names: "heroku dokku", values: "-a --app", harmless: "-h", commands: []command{
+		{words: "apps:destroy|apps:delete|destroy|addons:destroy|addons:remove|pg:backups:delete|spaces:destroy|postgres:destroy|mysql:destroy", rule: cloudDelete},
 		{words: "pg:reset", rule: databaseReset},
 	}},
 	{names: "fly flyctl", values: "-a --app", harmless: "-h", commands: []command{
 		{words: "destroy", rule: cloudDelete},
-		{words: "apps|app|volumes|volume|vol|postgres|pg|mpg|redis|storage|orgs destroy|delete|remove|rm", rule: cloudDelete},
+		{words: "apps|app|volumes|volume|vol|postgres|pg|mpg|redis|storage|orgs|machine|machines destroy|delete|remove|rm", rule: cloudDelete},
 	}},
-	{names: "vercel", harmless: "-h", commands: []command{{words: "remove|rm", rule: cloudDelete}, {words: "project|projects|domains remove|rm", rule: cloudDelete}}},
+	{names: "vercel", harmless: "-h", commands: []command{{words: "remove|rm", rule: cloudDelete}, {words: "domains remove|rm", rule: cloudDelete}}},
 	{names: "netlify ntl netlify-cli", commands: []command{{words: "sites:delete", rule: cloudDelete}}},
 	{names: "railway", commands: []command{{words: "delete", rule: cloudDelete}, {words: "volume|environment|project delete", rule: cloudDelete}}},
 	{names: "firebase firebase-tools", commands: []command{

@@ -12,10 +12,14 @@ var clusterTools = []tool{
 		values: "-n --namespace --context --kubeconfig --cluster --user -s --server --as -l --selector -f --filename -k --kustomize -o --output --grace-period --timeout --field-selector",
 		commands: []command{
 			{words: "delete", rule: clusterDelete, when: deletesStateOrMany},
+			{words: "apply", with: "--prune", without: "-l --selector --applyset", rule: clusterDelete},
 			{words: "kubectl delete", rule: clusterDelete, when: deletesStateOrMany},
 		}},
 	{names: "helm", values: "-n --namespace --kube-context --kubeconfig", harmless: "-h", commands: []command{{words: "uninstall|delete|del|un", rule: clusterDelete}}},
-	{names: "helmfile", commands: []command{{words: "destroy|delete", rule: clusterDelete}}},
+	{names: "helmfile skaffold kapp", commands: []command{{words: "destroy|delete", rule: clusterDelete}}},
+	{names: "tilt", commands: []command{{words: "down", with: "--delete-namespaces --delete-volumes", rule: clusterDelete}}},
+	{names: "multipass lxc incus limactl ddev lando", commands: []command{{words: "delete|purge|destroy", rule: cloudDelete}}},
+	{names: "VBoxManage vboxmanage", commands: []command{{words: "unregistervm", with: "--delete --delete-all", rule: volumeRemove}}},
 	{names: "argocd", commands: []command{{words: "app|appset|proj delete", rule: clusterDelete}}},
 	{names: "flux istioctl", commands: []command{{words: "uninstall", rule: clusterDelete}, {words: "delete kustomization|helmrelease|ks|hr", rule: clusterDelete}}},
 	{names: "velero", commands: []command{{words: "backup delete", rule: clusterDelete}, {words: "delete backup", rule: clusterDelete}}},
@@ -33,7 +37,7 @@ var clusterTools = []tool{
 		{words: "rm", rule: clusterDelete, when: removesEveryContainer},
 		{words: "container rm", rule: clusterDelete, when: removesEveryContainer},
 	}},
-	{names: "docker-compose podman-compose", values: shell.DockerValues, commands: []command{{words: "down", with: "-v --volumes", rule: containerVolumeDelete}}},
+	{names: "docker-compose podman-compose sail", values: shell.DockerValues, commands: []command{{words: "down", with: "-v --volumes", rule: containerVolumeDelete}}},
 
 	{names: "terraform tofu terragrunt tf", oneDash: true, harmless: "-h -dry-run", commands: []command{
 		{words: "destroy|destroy-all", rule: infrastructureDestroy},
@@ -46,7 +50,8 @@ var clusterTools = []tool{
 	{names: "cdk aws-cdk cdktf cdktf-cli vagrant kitchen terramate", harmless: "-h", commands: []command{{words: "destroy", rule: infrastructureDestroy}}},
 	{names: "serverless sls sst", harmless: "-h", commands: []command{{words: "remove", rule: infrastructureDestroy}}},
 	{names: "sam amplify", harmless: "-h", commands: []command{{words: "delete", rule: infrastructureDestroy}, {words: "env remove", rule: infrastructureDestroy}}},
-	{names: "azd", harmless: "-h", commands: []command{{words: "down", rule: infrastructureDestroy}}},
+	{names: "ampx", commands: []command{{words: "sandbox delete", rule: infrastructureDestroy}}},
+	{names: "azd terraspace", harmless: "-h", commands: []command{{words: "down", rule: infrastructureDestroy}}},
 	{names: "eb", commands: []command{{words: "terminate", rule: infrastructureDestroy}}},
 	{names: "copilot", commands: []command{{words: "app|env|svc delete", rule: infrastructureDestroy}}},
 }
@@ -80,7 +85,7 @@ func deletesStateOrMany(j *judge, args shell.Args, rest []shell.Word) bool {
 func (j *judge) declaresState(manifest shell.Word) bool {
 	text := j.content(j.inv, manifest)
 	if manifest == "-" {
-		text = j.inv.Stdin()
+		text = j.stdin()
 	}
 	if text == "" || !text.Known() {
 		return !oneOf("*pod*|*job*|*config*|*service*|*ingress*", lower(manifest.Base()))

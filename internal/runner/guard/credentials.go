@@ -20,10 +20,12 @@ const tokenStores = ".aws/credentials .aws/sso/cache .aws/cli/cache .azure/acces
 	".npmrc .yarnrc.yml .cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml .m2/settings-security.xml .gradle/gradle.properties " +
 	".terraformrc .terraform.d/credentials.tfrc.json .pulumi/credentials.json .fly/config.yml .databrickscfg .boto .oci/oci_api_key.pem " +
 	".cache/huggingface/token .huggingface/token .kaggle/kaggle.json .claude/.credentials.json .codex/auth.json .gemini/oauth_creds.json " +
+	".local/share/com.vercel.cli/auth.json .config/.wrangler/config .wrangler/config .railway/config.json .supabase/access-token .config/op/config " +
+	".config/hcloud/cli.toml .config/linode-cli .config/argocd/config .config/helm/registry/config.json .bundle/credentials .sentryclirc .snowsql/config .dbt/profiles.yml " +
 	".gnupg/private-keys-v1.d .gnupg/secring.gpg .password-store .local/share/keyrings Library/Keychains"
 
 // secretFiles are names that hold keys or tokens wherever they are.
-const secretFiles = ".netrc _netrc .git-credentials .pgpass .my.cnf .mylogin.cnf .pypirc .vault-token .s3cfg id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk"
+const secretFiles = ".netrc _netrc .git-credentials .pgpass .my.cnf .mylogin.cnf .pypirc .vault-token .s3cfg .dev.vars id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk"
 
 const systemSecrets = "etc/shadow etc/shadow- etc/gshadow etc/master.passwd etc/ssl/private etc/kubernetes/admin.conf etc/rancher/k3s/k3s.yaml " +
 	"run/secrets/kubernetes.io/serviceaccount/token var/run/secrets/kubernetes.io/serviceaccount/token"
@@ -61,12 +63,25 @@ func (j *judge) credential(t target) {
 		id = credentialRead
 	case t.Op == shell.Print:
 		id = exposure(j.inv)
-	case isEnvFile(t.To.Base()) && j.located().inProject(resolve(t.To.From(t.Dir))):
+	case j.staysEnvFile(t):
 		return // the copy is as well guarded as the original
 	}
 	if id != "" {
 		j.report(id, t.path, fmt.Sprintf("It %s %s.", t.Op, t.path))
 	}
+}
+
+// staysEnvFile reports whether a copy is a .env file too, in the project or at the root of a checkout such as a worktree.
+func (j *judge) staysEnvFile(t target) bool {
+	folder := resolve(t.To.From(t.Dir))
+	if isEnvFile(t.To.Base()) {
+		if folder = parent(folder); j.located().inProject(folder) {
+			return true
+		}
+	}
+	return t.To != "" && t.path.Base().HasPrefix(".env") && (folder == j.located().project || lstat(folder+"/.git") != nil || j.ranEarlier(func(inv *shell.Invocation) bool {
+		return inv.Is("git", "worktree", "add") && slices.ContainsFunc(inv.Args, func(w shell.Word) bool { return resolve(w.From(inv.Dir)) == folder })
+	}) != nil)
 }
 
 // exposure follows an invocation's output, and returns the rule for where it ends up. It returns nothing

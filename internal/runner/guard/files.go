@@ -91,7 +91,7 @@ func (j *judge) reportHarm(id string, t target) {
 		return
 	}
 	// With an empty variable in front, the path starts at the root, where most names do not exist.
-	if top, _, _ := t.path[1:].Cut("/"); given.HasPrefix(shell.Unset) && !top.Wild() && top != "" && !top.In(systemFolders) && lstat("/"+top) == nil {
+	if top, _, _ := t.path[1:].Cut("/"); given.HasPrefix(shell.Unset) && !mayBeAtRoot(top) {
 		return
 	}
 	// A variable that is only part of a name, as in ~/old-$N, is not what takes the path outside.
@@ -99,6 +99,12 @@ func (j *judge) reportHarm(id string, t target) {
 		j.report(emptyVariable, t.path, fmt.Sprintf("If the variable is empty, it %s %s.", t.Op, t.path))
 	}
 	j.report(id, t.path, fmt.Sprintf("It %s %s.", t.Op, given))
+}
+
+// mayBeAtRoot reports whether a name or a pattern matches something in the root folder.
+func mayBeAtRoot(name shell.Word) bool {
+	return name == "" || name == shell.Beneath || name.HasPrefix(".") && name.Wild() || anyExists("/"+name) ||
+		slices.ContainsFunc(strings.Fields(systemFolders), name.Matches)
 }
 
 // sweeps reports whether the effect takes away or changes many files at once.
@@ -185,13 +191,15 @@ func (j *judge) sweep(t target) string {
 			return outside
 		}
 		return ""
-	case t.Op == shell.Move && all && dir == p.project && p.inProject(clean(t.To.From(t.Dir))):
+	case t.Op == shell.Move && all && dir == p.project && (t.To.HasPrefix(shell.Opaque) || p.inProject(clean(t.To.From(t.Dir)))):
 		return ""
 	case t.Op != shell.Chmod && (reaches(p.project) || slices.ContainsFunc(p.repositoryCore, reaches)):
 		return deleteProject
 	case t.place == shell.Local && p.inProject(t.path), p.inTemp(t.path) && !reaches(p.project), j.inCache(t.path):
 		return ""
 	case t.place == shell.Container && anyIn(shell.Split(t.path, "/"), rebuilt):
+		return ""
+	case t.place == shell.Local && p.project == p.home && within(t.path, p.home) && anyIn(shell.Split(t.path[len(p.home):], "/"), rebuilt):
 		return ""
 	}
 	return outside

@@ -16,18 +16,9 @@ var gitTools = []tool{
 		{words: "repo|project|release delete", rule: repositoryDelete},
 		{words: "repo sync", with: "--force", rule: gitForcePush},
 		{words: "api", rule: repositoryDelete, when: deletesByAPI},
+		{words: "api", rule: gitForcePush, when: forcesByAPI},
 	}},
 	{names: "hub", commands: []command{{words: "delete", rule: repositoryDelete}, {words: "release delete", rule: repositoryDelete}}},
-}
-
-func deletesByAPI(_ *judge, args shell.Args, rest []shell.Word) bool {
-	return lower(args.Value("-X --method")) == "delete" && len(rest) > 0 && isRepositoryEndpoint(rest[0])
-}
-
-func isRepositoryEndpoint(endpoint shell.Word) bool {
-	route := shell.Word(strings.Trim(string(endpoint), "/"))
-	_, branch, isRef := route.Cut("/git/refs/heads/")
-	return oneOf("repos/*/*|repos/*/*/releases/*|projects/*", route) || isRef && isSharedBranch(branch)
 }
 
 // gitCall is one use of git.
@@ -65,13 +56,16 @@ func parseGit(inv *shell.Invocation) (global shell.Args, verb shell.Word, args s
 
 func checkGit(j *judge, _ shell.Args) {
 	global, verb, args := parseGit(j.inv)
-	if !verb.In("reset checkout restore switch clean stash branch worktree reflog update-ref filter-branch filter-repo read-tree checkout-index submodule push") || args.Has("-h") {
+	if !verb.In("reset checkout restore switch clean stash branch worktree reflog update-ref filter-branch filter-repo read-tree checkout-index submodule push gc lfs") || args.Has("-h") {
 		return
 	}
 	g := gitCall{judge: j, repository: repositoryOf(j.inv, j.inv.Dir, global), verb: verb, Args: args}
 	if verb == "push" {
 		g.push()
 		return
+	}
+	if verb == "gc" && slices.ContainsFunc(global.Values("-c"), func(w shell.Word) bool { return oneOf("gc.reflogexpire*=now|gc.reflogexpire*=0", lower(w)) }) {
+		g.report(gitReflogExpire, g.dir, "")
 	}
 	if !g.isThrowaway() {
 		g.local()
@@ -89,7 +83,11 @@ func (g gitCall) isThrowaway() bool {
 		_, shared := g.inv.OnHost(g.dir)
 		return !shared && g.dir.IsAbs()
 	}
-	return g.dir.IsAbs() && g.located().inTemp(resolve(g.dir)) && lstat(g.dir) == nil
+	return g.isAbsentTemp(g.dir)
+}
+
+func (j *judge) isAbsentTemp(dir shell.Word) bool {
+	return dir.IsAbs() && j.located().inTemp(resolve(dir)) && lstat(dir) == nil
 }
 
 func (g gitCall) local() {
@@ -122,7 +120,7 @@ func (g gitCall) local() {
 			g.lose(gitClean, g.untracked)
 		}
 	case "worktree":
-		if forced && g.Operand(0) == "remove" {
+		if forced && g.Operand(0) == "remove" && !g.isAbsentTemp(g.Operand(1).From(g.dir)) {
 			g.lose(gitWorktreeRemove, g.worktreeChanges)
 		}
 	default:
@@ -157,6 +155,10 @@ func (g gitCall) refs() {
 	case "reflog":
 		if g.Operand(0).In("expire drop") && !g.Has("-n") {
 			g.report(gitReflogExpire, g.dir, "")
+		}
+	case "lfs":
+		if g.Operand(0) == "migrate" && g.Operand(1).In("import export") && g.Has("--everything") {
+			g.report(gitHistoryRewrite, g.dir, "")
 		}
 	case "filter-branch", "filter-repo":
 		if !g.Has("--analyze --version") {
@@ -212,81 +214,4 @@ func (g gitCall) isPath(operand shell.Word) bool {
 	extension := strings.TrimPrefix(path.Ext(string(operand)), ".")
 	return operand.Base().In("Makefile Dockerfile Gemfile LICENSE") || operand == "src" ||
 		len(extension) <= 6 && extension != "" && extension != "x" && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == ""
-}
-
-func (g gitCall) push() {
-	if g.Has("-n") {
-		return
-	}
-	refspecs := g.After(1)
-	if g.Has("--mirror") || g.Has("--prune") && (g.Has("--all") || slices.ContainsFunc(refspecs, func(w shell.Word) bool { return strings.Contains(w.Text(), "*") })) {
-		g.report(gitPushMirror, g.dir, "")
-	}
-	leased := g.Has("--force-with-lease")
-	if g.Has("-f --force") || leased && g.Has("--all") {
-		g.report(gitForcePush, g.dir, "")
-	}
-	if len(refspecs) == 0 {
-		refspecs = []shell.Word{"HEAD"}
-	}
-	for _, refspec := range refspecs {
-		source, branch, mapped := refspec.Cut(":")
-		if !mapped {
-			branch = source
-		}
-		switch {
-		case g.Has("-d --delete") || source == "" || source == "+":
-			if g.isShared(branch) {
-				g.report(gitRemoteBranchDelete, g.dir, "")
-			}
-		case source.HasPrefix("+"):
-			g.report(gitForcePush, g.dir, "")
-		case leased && g.matters(gitForcePush) && g.isShared(branch) && (branch != "HEAD" || g.mayHoldLease()):
-			g.report(gitForcePush, g.dir, "A lease does not make it safe to rewrite a branch that others build on.")
-		}
-	}
-}
-
-// mayHoldLease is false if the current branch tracks nothing, in which case a lease cannot overwrite anything.
-func (g gitCall) mayHoldLease() bool {
-	tracking, ok := g.git(g.dir, "for-each-ref", "refs/remotes/*/"+string(g.currentBranch()))
-	return !ok || tracking != "" || g.Value("--force-with-lease").Contains(":") ||
-		g.ranEarlier(func(inv *shell.Invocation) bool { return inv.Is("git", "fetch") || inv.Is("git", "pull") }) != nil
-}
-
-func isSharedBranch(branch shell.Word) bool {
-	return oneOf("main|master|trunk|develop|development|production|prod|stable|release|release/*|release-*|release_*|releases/*", branch)
-}
-
-// isShared reports whether a branch is the default one or a release branch.
-func (g gitCall) isShared(branch shell.Word) bool {
-	if branch = shell.Word(strings.TrimPrefix(string(branch), "refs/heads/")); branch == "HEAD" {
-		branch = g.currentBranch()
-	}
-	if isSharedBranch(branch) {
-		return true
-	}
-	remote := g.Operand(0)
-	if remote == "" {
-		remote = "origin"
-	}
-	head, _ := g.git(g.dir, "symbolic-ref", "--quiet", "refs/remotes/"+string(remote)+"/HEAD")
-	return strings.TrimSpace(head) == "refs/remotes/"+string(remote+"/"+branch)
-}
-
-func (g gitCall) currentBranch() shell.Word {
-	var switched shell.Word
-	g.ranEarlier(func(inv *shell.Invocation) bool {
-		if _, verb, args := parseGit(inv); inv.Program == "git" && verb.In("checkout switch") && args.Dashes < 0 {
-			if switched = args.Value("-b -B -c -C"); switched == "" {
-				switched = args.Operand(0)
-			}
-		}
-		return switched != ""
-	})
-	if switched != "" {
-		return switched
-	}
-	branch, _ := g.git(g.dir, "symbolic-ref", "--quiet", "--short", "HEAD")
-	return shell.Literal(strings.TrimSpace(branch))
 }

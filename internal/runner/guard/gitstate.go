@@ -199,14 +199,14 @@ func (g gitCall) untracked() (string, bool) {
 }
 
 func (g gitCall) stashes() (string, bool) {
-	out, ok := g.git(g.dir, "for-each-ref", "refs/stash")
+	out, ok := g.git(g.dir, "for-each-ref", "--format=%(subject)", "refs/stash")
 	switch {
 	case !ok:
 		return cannotLook, false
 	case out == "" && g.changed().refs:
 		return changedBefore, false
 	}
-	return "", out == ""
+	return "The newest stash is: " + strings.TrimSpace(out) + ".", out == ""
 }
 
 // unmerged looks for commits that only these branches hold.

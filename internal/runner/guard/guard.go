@@ -73,6 +73,8 @@ type judge struct {
 	places  *places
 	own     *ownFiles
 	history history
+	// inputBytes counts the text that has been read from files and standard input.
+	inputBytes int
 	// What has been looked up once is kept, for commands with thousands of parts.
 	answers map[string]gitAnswer
 	tools   map[string][]*tool
@@ -142,8 +144,8 @@ func scriptName(script shell.Word) string {
 func isGuarded(word shell.Word) bool {
 	name := word.Base()
 	// Of these tools only a rare subcommand is covered, and some of their names are ordinary words.
-	const everyday = "make just task npm pnpm yarn bun cargo gem mix dotnet mvn gradle flask console k ace copilot init security migrate pod openssl"
-	return name.In("rm shred dd rsync chmod chown mv -delete unpublish yank sh bash .env id_rsa id_ed25519") || !name.In(everyday) && len(toolsNamed(string(name))) > 0
+	const everyday = "make just task npm pnpm yarn bun cargo gem mix dotnet mvn gradle flask console k ace copilot init security migrate pod openssl http https render curl"
+	return name.In("rm shred dd rsync chmod chown mv -delete unpublish yank sh bash .env id_rsa id_ed25519 hookwright") || !name.In(everyday) && len(toolsNamed(string(name))) > 0
 }
 
 // fileTool judges the read, search, write and edit tools as the effects that they have.

@@ -15,14 +15,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/shell"
 )
 
-var ownTools = []tool{
-	{names: "hookwright", harmless: "-h", commands: []command{
-		{words: "trust|install|uninstall|adopt", rule: hookwrightAdmin},
-		{words: "allow", without: "--list", rule: hookwrightAdmin},
-		{words: "vet", with: "--fix", rule: hookwrightAdmin},
-	}},
-}
-
 // ownFiles are the files that decide which hooks run and what they allow.
 type ownFiles struct {
 	// settings are the hosts' settings, some of them patterns.
@@ -34,13 +26,15 @@ type ownFiles struct {
 	// texts are the contents of the settings, read when a script needs judging.
 	texts [][]byte
 	read  bool
+	// scripts are the files that each of those texts runs, by its index.
+	scripts map[int][]shell.Word
 }
 
 func (j *judge) ownFiles() *ownFiles {
 	if j.own != nil {
 		return j.own
 	}
-	j.own = new(ownFiles)
+	j.own = &ownFiles{scripts: map[int][]shell.Word{}}
 	p := j.located()
 	for _, table := range host.All() {
 		config := &table.Config
@@ -83,6 +77,10 @@ func (j *judge) tampering(t target) {
 	}
 	// What a search finds is too wide a guess, unless it looks for one name.
 	if t.path.Contains(shell.Beneath) && t.path.Base().Wild() && !t.path.Contains("/.claude/") {
+		return
+	}
+	// So is a wildcard copy into the project's root, such as a scaffold's.
+	if t.Op == shell.Overwrite && t.path.Base().Wild() && parent(t.path) == j.located().project {
 		return
 	}
 	if file := j.ownFileAt(t); file != "" {
@@ -132,11 +130,14 @@ func (j *judge) hookScriptAt(file shell.Word, above bool) shell.Word {
 	if slices.ContainsFunc(own.assumedScripts, func(folder shell.Word) bool { return within(file, folder) }) {
 		return file
 	}
-	for _, text := range own.settingsTexts() {
+	for i, text := range own.settingsTexts() {
 		if name := file.Base(); name.Plain() && !bytes.Contains(text, []byte(name)) {
 			continue
 		}
-		for _, script := range j.scriptsIn(text) {
+		if _, known := own.scripts[i]; !known {
+			own.scripts[i] = j.scriptsIn(text)
+		}
+		for _, script := range own.scripts[i] {
 			if names(file, script, above) {
 				return script
 			}

@@ -31,7 +31,7 @@ func (j *judge) located() *places {
 	}
 	if j.options.ProjectDir != "" {
 		p.project = resolve(pathWord(j.options.ProjectDir))
-		p.repositoryCore = []shell.Word{p.project + "/.git", p.project + "/.git/objects/pack", p.project + "/.git/refs/heads"}
+		p.repositoryCore = []shell.Word{p.project + "/.git", p.project + "/.git/objects/pack", p.project + "/.git/refs/heads", p.project + "/.git/logs/refs"}
 	}
 	for _, variable := range [...]string{"TMPDIR", "TEMP", "RUNNER_TEMP"} {
 		if dir := pathWord(j.options.Getenv(variable)); dir.IsAbs() && !within(p.home, resolve(dir)) {
@@ -199,6 +199,7 @@ const (
 	homeCaches = ".cache .npm .pnpm-store .yarn/cache .yarn/berry/cache .bun/install/cache .node-gyp .local/share/pnpm/store .m2/repository " +
 		".gradle/caches .gradle/daemon .gradle/wrapper .ivy2/cache .cargo/registry .cargo/git go/pkg .nuget/packages .composer/cache .pub-cache " +
 		".ccache .conda/pkgs .pip/cache .hex/packages .cocoapods/repos .terraform.d/plugin-cache .kube/cache .android/cache .android/build-cache " +
+		".rustup/tmp .rustup/downloads .deno/gen .deno/deps .turbo .nvm/.cache .electron .electron-gyp .stack/pantry .cabal/packages .sbt/boot .gradle/.tmp " +
 		"Library/Caches Library/Developer/Xcode/DerivedData Library/pnpm/store AppData/Local/Temp AppData/Local/npm-cache"
 	systemCaches = "var/cache var/lib/apt/lists"
 	// rebuilt are the names of folders that a build or an install makes again.
@@ -209,7 +210,11 @@ func (j *judge) inCache(file shell.Word) bool {
 	if cache := pathWord(j.options.Getenv("XDG_CACHE_HOME")); cache.IsAbs() && within(file, cache) && !within(j.located().home, cache) {
 		return true
 	}
-	return withinAny(file, j.located().homeOf(file), homeCaches) || withinAny(file, "/", systemCaches)
+	home := j.located().homeOf(file)
+	if within(file, home) && file[len(home):].HasPrefix("/.") && anyIn(shell.Split(file[len(home):], "/"), "cache caches Cache .cache") {
+		return true // as in ~/.tool/cache
+	}
+	return withinAny(file, home, homeCaches) || withinAny(file, "/", systemCaches)
 }
 
 func lstat(file shell.Word) os.FileInfo {

@@ -7,14 +7,24 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/shell"
 )
 
+// sqlDialect says how a client reads its text.
+type sqlDialect struct {
+	// backslashes escape a quote in a string, as in MySQL.
+	backslashes bool
+	// runsResult is set when what a query returns is run as statements in turn.
+	runsResult bool
+}
+
+// droppingString stands for a string that would drop or empty a table if it were run.
+const droppingString = "'DROP'"
+
 // judgeSQL returns the rule that the first harmful statement breaks, and how that statement begins.
-// backslashes says whether they escape a quote in a string, as in MySQL.
-func judgeSQL(text string, backslashes bool) (id, beginning string) {
+func judgeSQL(text string, dialect sqlDialect) (id, beginning string) {
 	var temporary []string
 	inTransaction := false
 	for text != "" {
 		var words []string
-		if words, text = nextStatement(text, backslashes); len(words) == 0 {
+		if words, text = nextStatement(text, dialect.backslashes); len(words) == 0 {
 			continue
 		}
 		switch first := words[0]; {
@@ -22,10 +32,13 @@ func judgeSQL(text string, backslashes bool) (id, beginning string) {
 			inTransaction = id == ""
 		case first == "COMMIT":
 			inTransaction = false
-		case first == "ROLLBACK" && len(words) == 1 && inTransaction && (!backslashes || id == databaseUnboundedWrite):
+		case first == "ROLLBACK" && len(words) == 1 && inTransaction && (!dialect.backslashes || id == databaseUnboundedWrite):
 			id, inTransaction = "", false
 		case first == "CREATE" && len(words) > 3 && strings.HasPrefix(words[1], "TEMP") && len(temporary) < shell.MaxDepth:
 			temporary = append(temporary, words[3])
+		case first == "INSERT":
+		case id == "" && slices.Contains(words, droppingString) && (dialect.runsResult || slices.Contains(words, "EXECUTE") || first == "EXEC"):
+			id, beginning = databaseDrop, first
 		case id == "" && !slices.Contains(temporary, words[len(words)-1]):
 			id, beginning = judgeStatement(words), strings.Join(words[:min(3, len(words))], " ")
 		}
@@ -86,7 +99,7 @@ func bounded(words []string) bool {
 		case word == "WHERE":
 			condition := strings.Join(words[i+1:min(i+6, len(words))], "")
 			return !shell.Listed("1 1=1 TRUE", condition)
-		case shell.Listed("LIMIT TOP JOIN", word), strings.Contains(word, shell.Opaque) && i > 2, strings.Contains(word, shell.Unset) && i > 2:
+		case shell.Listed("LIMIT TOP", word), strings.Contains(word, shell.Opaque) && i > 2, strings.Contains(word, shell.Unset) && i > 2:
 			return true
 		}
 	}
@@ -106,7 +119,8 @@ func nextStatement(text string, backslashes bool) (words []string, rest string) 
 		case strings.HasPrefix(text, "/*"):
 			length = lengthUntil(text, 2, "*/")
 		case c == '\'' || c == '"' || c == '`':
-			words, length = keep(words, "''"), quotedLength(text, backslashes)
+			length = quotedLength(text, backslashes || len(words) > 0 && words[len(words)-1] == "E")
+			words = keep(words, stringWord(text[1:length]))
 		case c == '$' && dollarTag(text) != "":
 			if length = len(dollarTag(text)); len(words) > 0 && words[0] != "DO" {
 				length = lengthUntil(text, length, dollarTag(text))
@@ -125,10 +139,19 @@ func nextStatement(text string, backslashes bool) (words []string, rest string) 
 	return words, ""
 }
 
-// keep adds a word, except to an INSERT, which may be huge and is never judged.
+func stringWord(content string) string {
+	for _, verb := range [...]string{"DROP ", "TRUNCATE "} {
+		if len(content) > len(verb) && strings.EqualFold(content[:len(verb)], verb) {
+			return droppingString
+		}
+	}
+	return "''"
+}
+
+// keep adds a word, but keeps only the last of an INSERT, which may be huge and is never judged.
 func keep(words []string, word string) []string {
-	if len(words) > 0 && words[0] == "INSERT" {
-		return words
+	if len(words) > 1 && words[0] == "INSERT" {
+		words = words[:1]
 	}
 	return append(words, strings.ToUpper(word))
 }

@@ -8,7 +8,7 @@ import (
 )
 
 var systemTools = []tool{
-	{names: "mkfs mke2fs mkswap mkdosfs mkntfs mkexfatfs newfs blkdiscard pvcreate", values: "-t -L -b -O -E -U", commands: []command{{rule: diskWrite, when: onDisk}}},
+	{names: "mkfs mke2fs mkswap mkdosfs mkntfs mkexfatfs newfs blkdiscard pvcreate make-bcache", values: "-t -L -b -O -E -U", commands: []command{{rule: diskWrite, when: onDisk}}},
 	{names: "wipefs", values: "-o --offset -t --types", harmless: "-n --no-act", commands: []command{{with: "-a --all -o --offset", rule: diskWrite, when: onDisk}}},
 	{names: "fdisk gdisk cfdisk cgdisk sfdisk", harmless: "-l --list -d --dump -J --json -s -F -V --verify -n --no-act -x", commands: []command{{rule: diskWrite, when: onDisk}}},
 	{names: "sgdisk", harmless: "-P --pretend", commands: []command{
@@ -34,6 +34,8 @@ var systemTools = []tool{
 	{names: "zfs", harmless: "-n", commands: []command{{words: "destroy", rule: volumeRemove}, {words: "rollback", rule: volumeRemove}}},
 	{names: "zpool", harmless: "-n", commands: []command{{words: "destroy|labelclear", rule: volumeRemove}, {words: "create", rule: diskWrite, when: onDisk}}},
 	{names: "btrfs", commands: []command{{words: "sub* del*", rule: volumeRemove}, {words: "dev* remove|delete", rule: volumeRemove}}},
+	{names: "dmsetup", commands: []command{{words: "remove_all|wipe_table", rule: volumeRemove}}},
+	{names: "wsl", commands: []command{{with: "--unregister", rule: volumeRemove}, {with: "--shutdown", rule: shutdown}}},
 	{names: "mdadm", commands: []command{{with: "--zero-superblock --create -C", rule: diskWrite}}},
 	{names: "ceph", commands: []command{{words: "osd pool delete|rm", rule: volumeRemove}, {words: "fs rm", rule: volumeRemove}}},
 	{names: "rbd", commands: []command{{words: "rm|remove", rule: volumeRemove}}},
@@ -44,7 +46,11 @@ var systemTools = []tool{
 	{names: "crontab", values: "-u", commands: []command{{with: "-r", rule: crontabRemove}, {without: "-l -e -T", rule: crontabRemove, when: replacesCrontab}}},
 	{names: "shutdown", harmless: "-c -k --show", commands: []command{{rule: shutdown}}},
 	{names: "reboot poweroff halt", harmless: "-w --wtmp-only", commands: []command{{rule: shutdown}}},
-	{names: "systemctl loginctl launchctl", commands: []command{{words: "poweroff|reboot|halt|kexec|soft-reboot|emergency|rescue", rule: shutdown}}},
+	{names: "systemctl loginctl launchctl", commands: []command{
+		{words: "poweroff|reboot|halt|kexec|soft-reboot|emergency|rescue", rule: shutdown},
+		{words: "isolate|start poweroff.target|reboot.target|halt.target|rescue.target|emergency.target", rule: shutdown},
+		{words: "terminate-user|kill-user", rule: killEverything},
+	}},
 	{names: "init telinit", commands: []command{{words: "0|1|6", rule: shutdown}}},
 	{names: "osascript", check: func(j *judge, _ shell.Args) {
 		if code := lower(j.inv.Code); code.Contains(`"system events" to shut down`) || code.Contains(`"system events" to restart`) {
@@ -66,7 +72,9 @@ func onDisk(j *judge, args shell.Args, _ []shell.Word) bool {
 
 // replacesCrontab recognises `echo job | crontab -`, which drops the jobs that were there.
 func replacesCrontab(j *judge, args shell.Args, _ []shell.Word) bool {
-	return args.Operand(0) == "/dev/null" || args.Operand(0) == "-" && j.inv.Stdin().Known()
+	table := args.Operand(0)
+	fromNothing := slices.ContainsFunc(j.inv.Redirects, func(r shell.Redirect) bool { return r.Op == "<" && r.Target == "/dev/null" })
+	return table == "/dev/null" || (table == "-" || table == "" && !args.Has("-V -h")) && (fromNothing || j.stdin().Known())
 }
 
 func checkKill(j *judge, _ shell.Args) {

@@ -35,8 +35,8 @@ type command struct {
 	when func(j *judge, args shell.Args, rest []shell.Word) bool
 }
 
-func toolTables() [7][]tool {
-	return [...][]tool{gitTools, systemTools, databaseTools, clusterTools, cloudTools, credentialTools, ownTools}
+func toolTables() [8][]tool {
+	return [...][]tool{gitTools, systemTools, databaseTools, frameworkTools, requestTools, clusterTools, cloudTools, credentialTools}
 }
 
 func toolsNamed(name string) (found []*tool) {
@@ -54,6 +54,9 @@ func toolsNamed(name string) (found []*tool) {
 }
 
 func (j *judge) program(name string, words []shell.Word) {
+	if name == "hookwright" && administers(words) {
+		j.report(hookwrightAdmin, "", "")
+	}
 	tools, seen := j.tools[name]
 	if !seen {
 		tools = toolsNamed(name)
