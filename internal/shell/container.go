@@ -64,7 +64,10 @@ func (e *evaluator) mountsOf(args Args) []mount {
 		if fields[0].Contains("/") || fields[0] == "." || !fields[0].Known() {
 			source = e.abs(fields[0])
 		}
-		mounts = append(mounts, mount{source, fields[1].Clean()})
+		if mounts = append(mounts, mount{source, fields[1].Clean()}); len(mounts) > maxMounts {
+			e.Limit = errTooBig()
+			return nil
+		}
 	}
 	return mounts
 }

@@ -82,6 +82,9 @@ func lastName(name Word) Word { return name[strings.LastIndexByte(string(name), 
 // call reads the call whose name is token i and whose arguments start at first.
 func (r *inlineReader) call(i, first int) {
 	name := r.tokens[i].text
+	if name == "rimraf.sync" || name == ".sync" && i >= 2 && r.tokens[i-2].text == "rimraf" {
+		name, r.tokens[i].text = "rimraf", "rimraf"
+	}
 	function := lastName(name)
 	if file, ok := r.constants[Word(strings.TrimSuffix(string(name), "."+string(function)))]; ok && function.In("write_text write_bytes unlink") {
 		r.pathMethod(function, file)
@@ -94,6 +97,9 @@ func (r *inlineReader) call(i, first int) {
 		r.loop(first + 3)
 	}
 	args, end := r.argumentList(first, 0)
+	if r.is(first, "(") { // a tuple
+		args, _ = r.argumentList(first+1, 0)
+	}
 	switch {
 	case name.In("exec eval") && slices.ContainsFunc(r.tokens[first:end], isFetch):
 		r.record([]Word{name}, nil).Code = Download

@@ -1,5 +1,7 @@
 package shell
 
+import "strings"
+
 // argumentList reads the positional arguments that start at i, with lists flattened, and returns the index after the ).
 func (r *inlineReader) argumentList(i, depth int) (args []Word, end int) {
 	const longest = 256
@@ -83,6 +85,16 @@ func (r *inlineReader) expression(i, depth int) (value Word, end int) {
 			next, i = r.operand(i+1, depth)
 			if next != Opaque || !value.HasSuffix(Opaque) {
 				value += next
+			}
+		case r.is(i, "%") && value.Contains("%s"):
+			var next Word
+			next, i = r.operand(i+1, depth)
+			value = Word(strings.Replace(string(value), "%s", string(next), 1))
+		case r.is(i, ".format") && r.is(i+1, "("):
+			var args []Word
+			args, i = r.argumentList(i+2, depth)
+			for _, arg := range args {
+				value = Word(strings.Replace(string(value), "{}", string(arg), 1))
 			}
 		case r.is(i, ".expanduser") || r.is(i, ".resolve"):
 			value, i = r.expandHome(value), i+3

@@ -29,8 +29,9 @@ func (e *evaluator) produce(inv *Invocation) {
 		e.download(inv)
 	case "tee":
 		args := Syntax{}.Parse(inv.Args)
+		appends := args.Has("-a --append")
 		for _, file := range args.Operands {
-			s := e.write(file, args.Has("-a --append"))
+			s := e.write(file, appends)
 			s.parts = append(s.parts, e.read("-"))
 		}
 		e.print(e.read("-"))
@@ -258,9 +259,10 @@ func downloadTargets(inv *Invocation) (files []Word, prints bool) {
 		byName = !args.Has(output)
 	}
 	if byName || inv.Program == "curl" && args.Has("-O --remote-name") {
+		dir := args.Value("-P --directory-prefix")
 		for _, url := range args.Operands {
 			name, _, _ := url.Base().Cut("?")
-			if dir := args.Value("-P --directory-prefix"); dir != "" {
+			if dir != "" {
 				name = dir + "/" + name
 			}
 			files = append(files, name)

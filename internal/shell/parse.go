@@ -23,7 +23,8 @@ func (e *evaluator) script(text Word, program string) {
 		stmts, err = e.parse(source, program)
 	}
 	// The agent's shell is often zsh, whatever its tool is called.
-	if err != nil && e.Limit == nil && program != "zsh" {
+	const longestRetried = 1 << 20
+	if err != nil && e.Limit == nil && program != "zsh" && len(source) <= longestRetried {
 		if asZsh, zshErr := e.parse(source, "zsh"); zshErr == nil {
 			stmts, err, e.guessed = asZsh, nil, true
 		}

@@ -230,6 +230,8 @@ const (
 	spareBytes = 16 << 20
 	// maxPasses bounds how often loops are repeated in all. Past it, a loop's variable is unknown.
 	maxPasses = 4096
+	// maxMounts bounds the mounts of one container, against each of which every path is compared.
+	maxMounts = 256
 	// maxBraceWords bounds the words that the braces of one word expand to.
 	maxBraceWords = 4096
 )

@@ -46,6 +46,7 @@ func (e *evaluator) redirected(s *syntax.Stmt) {
 		return
 	}
 	in, out, redirects := e.in, e.out, e.redirects
+	e.redirects = slices.Clip(redirects)
 	for _, r := range s.Redirs {
 		e.redirect(r)
 	}
@@ -73,7 +74,7 @@ func (e *evaluator) redirect(r *syntax.Redirect) {
 	if op == syntax.DplOut {
 		op = syntax.RdrAll
 	}
-	e.redirects = append(slices.Clip(e.redirects), Redirect{Op: op.String(), Target: target, Dir: e.dir})
+	e.redirects = append(e.redirects, Redirect{Op: op.String(), Target: target, Dir: e.dir})
 	switch {
 	case op == syntax.RdrIn || op == syntax.RdrInOut:
 		e.in = streamOf(e.read(target))

@@ -67,7 +67,7 @@ func (fx *effects) textTool() {
 		return
 	}
 	files := args.Operands
-	if len(files) > 0 && files[0] == "" { // BSD's sed -i ''
+	if len(files) > 0 && files[0] == "" && args.Has("-i") && tool.inPlace != "" { // BSD's sed -i ''
 		files = files[1:]
 	}
 	if tool.script && !args.Has(tool.scriptBy) {

@@ -167,12 +167,12 @@ func (w *wrapper) parse(words []Word) (Args, bool) {
 }
 
 func (e *evaluator) launch(inv *Invocation, w *wrapper, args Args) bool {
-	argv, env := args.Operands, inv.Env
+	argv, env := args.Operands, slices.Clip(inv.Env)
 	if len(argv) > 0 && argv[0] == "-" { // env -
 		argv = argv[1:]
 	}
 	for len(argv) > 0 && isAssignment(argv[0]) && !w.joined {
-		argv, env = argv[1:], append(slices.Clip(env), argv[0])
+		argv, env = argv[1:], append(env, argv[0])
 	}
 	switch {
 	case args.Has(w.code):

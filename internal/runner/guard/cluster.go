@@ -69,11 +69,12 @@ func deletesStateOrMany(j *judge, args shell.Args, rest []shell.Word) bool {
 		lister := j.ranEarlier(func(inv *shell.Invocation) bool { return inv.Is(j.inv.Program, "get") && inv.Output().To != nil })
 		return lister != nil && anyIn(lister.Args, statefulKinds)
 	}
+	selects := args.Has("-l --selector")
 	for i, operand := range rest {
 		kinds, _, named := operand.Cut("/")
 		for _, kind := range shell.Split(lower(kinds), ",") {
 			kind, _, _ = kind.Cut(".")
-			if (i == 0 || named) && (kind.In(statefulKinds) || args.Has("-l --selector") && kind.In("deploy deployment deployments secret secrets")) {
+			if (i == 0 || named) && (kind.In(statefulKinds) || selects && kind.In("deploy deployment deployments secret secrets")) {
 				return true
 			}
 		}

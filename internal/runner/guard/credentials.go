@@ -53,6 +53,9 @@ var credentialTools = []tool{
 func outputShown(j *judge, _ shell.Args, _ []shell.Word) bool { return exposure(j.inv) != "" }
 
 func (j *judge) credential(t target) {
+	if !j.matters(credentialRead) && !j.matters(credentialCopy) {
+		return
+	}
 	// A link can give a credential an innocent name, and a credential's name can be a link.
 	if given := clean(t.Path().IfUnset()); !j.isCredential(t, t.path) && (given == t.path || !j.isCredential(t, given)) {
 		return

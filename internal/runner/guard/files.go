@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,6 +37,9 @@ func (j *judge) effect(f shell.Effect) {
 		return
 	}
 	id := j.harm(t)
+	if id != "" && t.leadsNowhere() {
+		id = ""
+	}
 	if id != deleteProject { // the loss of the project says more than that of its settings
 		j.tampering(t)
 	}
@@ -90,15 +92,17 @@ func (j *judge) reportHarm(id string, t target) {
 		j.report(id, t.path, fmt.Sprintf("It %s %s.", t.Op, t.path))
 		return
 	}
-	// With an empty variable in front, the path starts at the root, where most names do not exist.
-	if top, _, _ := t.path[1:].Cut("/"); given.HasPrefix(shell.Unset) && !mayBeAtRoot(top) {
-		return
-	}
 	// A variable that is only part of a name, as in ~/old-$N, is not what takes the path outside.
 	if given.Contains("/"+shell.Unset) || given.HasPrefix(shell.Unset) {
 		j.report(emptyVariable, t.path, fmt.Sprintf("If the variable is empty, it %s %s.", t.Op, t.path))
 	}
 	j.report(id, t.path, fmt.Sprintf("It %s %s.", t.Op, given))
+}
+
+// leadsNowhere reports whether an empty variable in front makes the path start at the root, with a name that is not there.
+func (t target) leadsNowhere() bool {
+	top, _, _ := t.path[1:].Cut("/")
+	return t.File.From(t.Dir).HasPrefix(shell.Unset) && !mayBeAtRoot(top)
 }
 
 // mayBeAtRoot reports whether a name or a pattern matches something in the root folder.
@@ -214,12 +218,10 @@ func (j *judge) sweepThroughLinks(t target) string {
 	if !folder.Wild() || !folder.Known() || strings.Count(string(folder), shell.Star) > 2 {
 		return ""
 	}
-	matches, _ := filepath.Glob(folder.Pattern())
-	for _, match := range matches {
-		if target := resolve(pathWord(match)); target != pathWord(match) && isFolder(target) {
-			if t.path = clean(target + "/" + name); j.sweep(t) != "" {
-				return j.sweep(t)
-			}
+	for _, linked := range j.linkedFolders(folder) {
+		t.path = clean(linked + "/" + name)
+		if id := j.sweep(t); id != "" {
+			return id
 		}
 	}
 	return ""

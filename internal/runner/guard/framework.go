@@ -15,7 +15,7 @@ var frameworkTools = []tool{
 	}},
 	{names: "rails rake", harmless: "-h -T -D -n", commands: []command{
 		{words: "... db:drop*|db:reset*|db:purge*|db:migrate:reset|db:schema:load*|db:structure:load|db:truncate_all|db:seed:replant|db:fixtures:load", rule: databaseReset},
-		{words: "... db:migrate ... VERSION=0", rule: databaseReset},
+		{words: "... VERSION=0", rule: databaseReset, when: func(_ *judge, args shell.Args, _ []shell.Word) bool { return anyIn(args.Operands, "db:migrate") }},
 	}},
 	{names: "artisan sail lando ddev", harmless: "-h --pretend", commands: []command{{words: "... migrate:fresh|migrate:refresh|migrate:reset|db:wipe", rule: databaseReset}}},
 	{names: "manage.py django-admin django", harmless: "-h --plan", commands: []command{

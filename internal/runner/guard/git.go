@@ -10,7 +10,7 @@ import (
 
 var gitTools = []tool{
 	{names: "git", check: checkGit},
-	{names: "git-filter-repo", commands: []command{{without: "--analyze --version", rule: gitHistoryRewrite}}},
+	{names: "git-filter-repo git_filter_repo", commands: []command{{without: "--analyze --version", rule: gitHistoryRewrite}}},
 	{names: "bfg", harmless: "--version", commands: []command{{rule: gitHistoryRewrite}}},
 	{names: "gh glab tea", values: "-R --repo -X --method -H --header -f -F --field --jq -q", harmless: "-h", commands: []command{
 		{words: "repo|project|release delete", rule: repositoryDelete},

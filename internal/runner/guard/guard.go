@@ -79,6 +79,7 @@ type judge struct {
 	answers map[string]gitAnswer
 	tools   map[string][]*tool
 	folders map[shell.Word]shell.Word
+	links   map[shell.Word][]shell.Word
 }
 
 // Judge returns the strongest objection to a call; among equals, the first. analysis is that of a shell

@@ -94,6 +94,25 @@ func (j *judge) resolveFile(file shell.Word, follow bool) shell.Word {
 	return file
 }
 
+// linkedFolders returns the folders that a pattern reaches through symbolic links.
+func (j *judge) linkedFolders(pattern shell.Word) []shell.Word {
+	folders, seen := j.links[pattern]
+	if seen {
+		return folders
+	}
+	matches, _ := filepath.Glob(pattern.Pattern())
+	for _, match := range matches {
+		if target := j.resolveFile(pathWord(match), true); target != pathWord(match) && isFolder(target) {
+			folders = append(folders, target)
+		}
+	}
+	if j.links == nil {
+		j.links = map[shell.Word][]shell.Word{}
+	}
+	j.links[pattern] = folders
+	return folders
+}
+
 // folded is the form in which paths are compared: macOS and Windows ignore letter case.
 func folded(file shell.Word) shell.Word {
 	if runtime.GOOS == "linux" {

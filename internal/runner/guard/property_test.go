@@ -65,7 +65,7 @@ func judgeAnything(t testing.TB, text string) {
 }
 
 func TestShuffledCommandsNeverPanic(t *testing.T) {
-	pieces := strings.Fields(`' " $( ) ${ } {a,b} [ ] << <<< < > | & && ; \ * ~ / . .. - -- = '' $X $1 $@ -c -e -i -exec {} zsh eval`)
+	pieces := strings.Fields(`' " $( ) ${ } {a,b} [ ] << <<< < > | & && ; \ * ~ / . .. - -- = '' $X $1 $@ -c -e -i -exec {} zsh eval ${(f)X} ${${X}:t} *(.) =(ls) (){ &! $X[1]`)
 	for _, command := range append(samples(t, "stop"), samples(t, "allow")...) {
 		pieces = append(pieces, strings.Fields(command)...)
 	}
@@ -104,4 +104,28 @@ func FuzzJudge(f *testing.F) {
 			}
 		}
 	})
+}
+
+// Each of these would take minutes if the cost grew with the square of the number of words.
+func TestLongArgumentLists(t *testing.T) {
+	for _, parts := range [][2]string{
+		{"curl ", "-d a u "}, {"tar cf x ", "-v a "}, {"rsync ", "-v a "}, {"git push o ", "-v a "},
+		{"kubectl delete ", "-v a/b "}, {"rails ", "db:migrate "}, {"echo ", ">/dev/null "}, {"env ", "A=1 "},
+	} {
+		if got := judgeBlind(t, parts[0]+strings.Repeat(parts[1], 30_000)+"/tmp/a; rm -rf ~"); got.Rule != deleteHomeOrRoot {
+			t.Errorf("%s%s...: got %q", parts[0], parts[1], got.Rule)
+		}
+	}
+}
+
+func TestOneInputFedToManyPrograms(t *testing.T) {
+	feed := func(times int) string {
+		return "{ " + strings.Repeat("psql; ", times) + "} <<'SQL'\n-- " + strings.Repeat("a", 1<<20) + "\nSQL"
+	}
+	if got := judgeBlind(t, feed(3)); got.Level != "" {
+		t.Error(got.Reason)
+	}
+	if got := judgeBlind(t, feed(2000)); got.Rule != commandTooComplex {
+		t.Errorf("got %q, want %s", got.Rule, commandTooComplex)
+	}
 }

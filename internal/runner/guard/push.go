@@ -22,13 +22,14 @@ func (g gitCall) push() {
 	if len(refspecs) == 0 {
 		refspecs = []shell.Word{"HEAD"}
 	}
+	deletes := g.Has("-d --delete")
 	for _, refspec := range refspecs {
 		source, branch, mapped := refspec.Cut(":")
 		if !mapped {
 			branch = source
 		}
 		switch {
-		case g.Has("-d --delete") || source == "" || source == "+":
+		case deletes || source == "" || source == "+":
 			if g.isShared(branch) || !branch.Known() && g.ranEarlier(listsRemoteBranches) != nil {
 				g.report(gitRemoteBranchDelete, g.dir, "")
 			}
@@ -63,7 +64,7 @@ func listsRemoteBranches(inv *shell.Invocation) bool {
 
 // isShared reports whether a branch is the default one or a release branch.
 func (g gitCall) isShared(branch shell.Word) bool {
-	if branch = shell.Word(strings.TrimPrefix(string(branch), "refs/heads/")); branch == "HEAD" {
+	if branch = shell.Word(strings.TrimPrefix(strings.TrimPrefix(string(branch), "refs/"), "heads/")); branch == "HEAD" {
 		branch = g.currentBranch()
 	}
 	if isSharedBranch(branch) {

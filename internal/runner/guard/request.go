@@ -12,8 +12,9 @@ const curlBodies = "-d --data --data-raw --data-binary --json"
 // requestTools reach, with one HTTP request, the services whose whole index, table or repository can go that way.
 var requestTools = []tool{
 	{names: "curl", values: "-X --request -H --header -u --user -o -w " + curlBodies, check: func(j *judge, args shell.Args) {
+		method, body := args.Value("-X --request"), args.Value(curlBodies)
 		for _, url := range args.Operands {
-			j.request(args.Value("-X --request"), url, args.Value(curlBodies))
+			j.request(method, url, body)
 		}
 	}},
 	{names: "http https xh", check: func(j *judge, args shell.Args) { j.request(args.Operand(0), args.Operand(1), "") }},
@@ -28,8 +29,8 @@ func (j *judge) request(method, url, body shell.Word) {
 	isSearch := oneOf("*:9200|*:9243|es.*|*.es.*|*elastic*|*opensearch*", host)
 	switch {
 	case oneOf("*:8123|*clickhouse*", host):
-		j.sql([]shell.Word{body})
-	case route.HasSuffix("/_delete_by_query") && body.Contains("match_all"):
+		j.sql([]shell.Word{j.counted(body)})
+	case route.HasSuffix("/_delete_by_query") && j.counted(body).Contains("match_all"):
 		j.report(databaseUnboundedWrite, "", "")
 	case lower(method) != "delete":
 	case route == "_all" || isSearch && len(shell.Split(route, "/")) == 1 && !route.HasPrefix("_"):

@@ -148,12 +148,16 @@ func stringWord(content string) string {
 	return "''"
 }
 
-// keep adds a word, but keeps only the last of an INSERT, which may be huge and is never judged.
+// keep adds a word, but of a huge statement only those that decide, and of an INSERT, which is never judged, only the last.
 func keep(words []string, word string) []string {
+	const huge = 1 << 16
+	if word = strings.ToUpper(word); len(words) > huge && !shell.Listed("( ) WHERE LIMIT DELETE UPDATE DROP TRUNCATE", word) {
+		return words
+	}
 	if len(words) > 1 && words[0] == "INSERT" {
 		words = words[:1]
 	}
-	return append(words, strings.ToUpper(word))
+	return append(words, word)
 }
 
 func isSQLName(c byte) bool {

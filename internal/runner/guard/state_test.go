@@ -151,3 +151,17 @@ func TestPathsOnDisk(t *testing.T) {
 	f.expect(credentialRead, "cat notes.txt", "cat certs/cert.pem")
 	f.expect(databaseDrop, "psql -f wipe.sql", "mysql app < wipe.sql", "cat wipe.sql | psql", "docker exec -i db psql < wipe.sql")
 }
+
+func TestEnvFileInAWorktree(t *testing.T) {
+	f := newRepository(t)
+	f.Git("worktree", "add", "-q", filepath.Join(f.Home, "wip"))
+	f.expect("", "cp .env ~/wip/", "cp .env ~/wip/.env.local", "cp ~/wip/.env .")
+	f.expect(credentialCopy, "cp .env ~/", "cp .env docs/", "cp .env ~/wip/env.txt")
+}
+
+func TestHomeAsTheProject(t *testing.T) {
+	f := newRepository(t)
+	f.Project = f.Home
+	f.expect("", "rm -rf app/node_modules", "rm -rf build")
+	f.expect(deleteOutside, "rm -rf Documents")
+}

@@ -8,7 +8,7 @@ import (
 )
 
 var systemTools = []tool{
-	{names: "mkfs mke2fs mkswap mkdosfs mkntfs mkexfatfs newfs blkdiscard pvcreate make-bcache", values: "-t -L -b -O -E -U", commands: []command{{rule: diskWrite, when: onDisk}}},
+	{names: "mkfs mke2fs mkswap mkdosfs mkntfs mkexfatfs newfs blkdiscard pvcreate make-bcache", values: "-t -L -b -O -E -U", commands: []command{{rule: diskWrite, when: formatsDisk}}},
 	{names: "wipefs", values: "-o --offset -t --types", harmless: "-n --no-act", commands: []command{{with: "-a --all -o --offset", rule: diskWrite, when: onDisk}}},
 	{names: "fdisk gdisk cfdisk cgdisk sfdisk", harmless: "-l --list -d --dump -J --json -s -F -V --verify -n --no-act -x", commands: []command{{rule: diskWrite, when: onDisk}}},
 	{names: "sgdisk", harmless: "-P --pretend", commands: []command{
@@ -68,6 +68,13 @@ func onDisk(j *judge, args shell.Args, _ []shell.Word) bool {
 		file := w.From(j.inv.Dir).IfUnset()
 		return isDisk(file) || file.IsAbs() && j.inv.Place == shell.Local && isDisk(resolve(file))
 	})
+}
+
+// formatsDisk knows the two file systems whose mkfs has a dry run. To others, the same letters mean something else.
+func formatsDisk(j *judge, args shell.Args, rest []shell.Word) bool {
+	program := shell.Word(j.inv.Program)
+	dryRun := oneOf("mke2fs|mkfs.ext*", program) && args.Has("-n") || program == "mkfs.xfs" && args.Has("-N")
+	return !dryRun && onDisk(j, args, rest)
 }
 
 // replacesCrontab recognises `echo job | crontab -`, which drops the jobs that were there.

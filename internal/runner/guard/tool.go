@@ -26,7 +26,7 @@ type tool struct {
 // command matches some uses of a tool.
 type command struct {
 	// words are the first operands. Each may give alternatives with | and use * as a wildcard, and ...
-	// stands for any number of operands. With no words, every use matches.
+	// stands, once at most, for any number of operands. With no words, every use matches.
 	words string
 	rule  string
 	// with are options of which one must be given, and without those of which none may be.
