@@ -26,7 +26,7 @@ rules:
   - {name: other-name, value: A test., command: touch old-name, rewrite: touch new-name}
 `
 
-// loggedCalls describes each call that `log` shows.
+// loggedCalls describes each call that `log` shows, starting with its kind if it has one.
 func loggedCalls(t *testing.T, r *rig.Rig) (calls []string) {
 	t.Helper()
 	for line := range strings.Lines(r.Hookwright("log", "--json")) {
@@ -53,7 +53,7 @@ func examine(t *testing.T, r *rig.Rig, wantProblems ...string) doctor.Report {
 		problems = append(problems, f.ID)
 	}
 	if !slices.Equal(problems, wantProblems) || status != min(1, len(wantProblems)) {
-		t.Errorf("doctor exits %d with %q, want %q\n%s", status, problems, wantProblems, out)
+		t.Errorf("doctor exits %d with %q, want %q\n%+v\n%s", status, problems, wantProblems, report.Findings, r.Hookwright("log"))
 	}
 	return report
 }
@@ -221,4 +221,27 @@ func TestThirtyTwoRunnersWriteTenThousandRecords(t *testing.T) {
 	if whole != records {
 		t.Errorf("%d of %d records are whole (%v)", whole, records, err)
 	}
+}
+
+func TestAwkwardCallsAreNeitherDoubledNorUnseen(t *testing.T) {
+	rig.Each(t, rig.Hosts(), func(t *testing.T, id event.Host) {
+		r := rig.New(t, id)
+		r.Write("a.txt", "one\n")
+		r.InitRepo()
+		r.Hookwright("install", "--host", string(id))
+		steps := []rig.Step{
+			rig.Together(rig.Shell("sleep 3"), rig.Shell("echo same"), rig.Shell("echo same")), rig.Read("a.txt"), rig.Read("missing.txt"),
+			rig.Edit("a.txt", "one", "two"), rig.Edit("a.txt", "two", "three"), rig.Shell("cat > b.txt <<'E'\nwritten-to-a-file\nE\n"),
+		}
+		want := 8
+		if help := delegate(id, "echo help"); help != nil {
+			steps, want = append(steps, help...), want+2
+		}
+		r.Run(append(steps, rig.Say("done"))...)
+		calls := slices.DeleteFunc(loggedCalls(t, r), func(call string) bool { return strings.HasPrefix(call, "transcript ") })
+		if len(calls) != want || slices.ContainsFunc(calls, func(call string) bool { return strings.HasSuffix(call, " pass") || strings.Contains(call, "written-to") }) {
+			t.Errorf("want %d calls with outcomes:\n%s", want, r.Hookwright("log"))
+		}
+		examine(t, r)
+	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/audit"
 	"github.com/hookwright-dev/hookwright/internal/audit/report"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/store"
 )
 
@@ -120,14 +121,21 @@ func filterFlags(cmd *cobra.Command, wanted func(name string) bool) func() (stor
 		}
 		f, err := store.ParseFilter(values, time.Now())
 		if isFromHere(f.Project) {
-			dir, _ := filepath.Abs(f.Project) // Without a working folder, nothing matches.
-			f.Project = dirs.Env(os.Getenv).Project(dir)
+			f.Project = dirs.Env(os.Getenv).Project(asRecorded(f.Project))
 		}
 		if isFromHere(f.File) {
-			f.File, _ = filepath.Abs(f.File)
+			f.File = filepath.Join(asRecorded("."), f.File)
 		}
 		return f, err
 	}
+}
+
+// asRecorded spells a folder as the hosts do: absolute, and without symbolic links.
+func asRecorded(dir string) string {
+	if absolute, err := filepath.Abs(dir); err == nil {
+		dir = absolute
+	}
+	return files.Resolve(dir)
 }
 
 // isFromHere tells a path that starts with . or .. from a name or the end of a path.

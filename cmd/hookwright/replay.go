@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"os"
 	"runtime/debug"
 	"slices"
 
@@ -47,11 +47,8 @@ No call is executed. POLICY is tried, as if trusted, in place of the project's p
 		if options.Filter, err = filter(); err != nil {
 			return err
 		}
-		if options.Env, _, err = here(); err != nil {
-			return err
-		}
-		dir, _ := filepath.Abs(*project) // here has found the working folder.
-		options.Filter.Project = options.Env.Project(dir)
+		options.Env = os.Getenv
+		options.Filter.Project = options.Env.Project(asRecorded(*project))
 		options.Skipped = func(err error) { cmd.PrintErrln("hookwright: skipped:", text.PrintableLines(err.Error())) }
 		if options.Index, err = audit.Open(cmd.Context(), options.Env, cmd.ErrOrStderr()); err != nil {
 			return err

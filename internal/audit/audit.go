@@ -1,11 +1,14 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/hookwright-dev/hookwright/internal/deliver/outbox"
@@ -62,7 +65,7 @@ func tidy(ctx context.Context, state string, keep time.Duration) error {
 	err := days.Tidy(state, time.Now(), keep)
 	// The index must lose what has expired, and is the quicker to open for having had its daily share.
 	if _, missing := os.Stat(store.IndexFile(state)); missing == nil {
-		index, failure := openIndex(ctx, state, nil)
+		index, failure := openIndex(ctx, state, io.Discard)
 		if err = errors.Join(err, failure); failure == nil {
 			err = errors.Join(err, index.Close())
 		}
@@ -87,9 +90,7 @@ func Open(ctx context.Context, env dirs.Env, notes io.Writer) (*store.Store, err
 	if err != nil {
 		fmt.Fprintln(notes, "hookwright: the journal may not be up to date:", text.PrintableLines(err.Error()))
 	}
-	progress, finish := showProgress(notes)
-	defer finish()
-	index, err := openIndex(ctx, state, progress)
+	index, err := openIndex(ctx, state, notes)
 	if err == nil || ctx.Err() != nil {
 		return index, err
 	}
@@ -97,13 +98,13 @@ func Open(ctx context.Context, env dirs.Env, notes io.Writer) (*store.Store, err
 	if index, err = store.OpenTemporary(ctx, state); err != nil {
 		return nil, err
 	}
-	return synced(ctx, index, progress)
+	return synced(ctx, index, notes)
 }
 
-func openIndex(ctx context.Context, state string, progress func(done, total int64)) (index *store.Store, err error) {
+func openIndex(ctx context.Context, state string, notes io.Writer) (index *store.Store, err error) {
 	for range 2 {
 		if index, err = store.Open(ctx, state); err == nil {
-			index, err = synced(ctx, index, progress)
+			index, err = synced(ctx, index, notes)
 		}
 		if !store.IsDamaged(err) || store.Discard(state) != nil {
 			break
@@ -112,9 +113,20 @@ func openIndex(ctx context.Context, state string, progress func(done, total int6
 	return index, err
 }
 
-func synced(ctx context.Context, index *store.Store, progress func(done, total int64)) (*store.Store, error) {
-	if err := index.Sync(ctx, progress); err != nil {
+// synced tells of damaged lines once, when it first meets them.
+func synced(ctx context.Context, index *store.Store, notes io.Writer) (*store.Store, error) {
+	known, err := index.Damaged(ctx)
+	progress, finish := showProgress(notes)
+	err = cmp.Or(err, index.Sync(ctx, progress))
+	finish()
+	damaged, failure := index.Damaged(ctx)
+	if err := cmp.Or(err, failure); err != nil {
 		return nil, errors.Join(err, index.Close())
+	}
+	for _, day := range slices.Sorted(maps.Keys(damaged)) {
+		if fresh := damaged[day] - known[day]; fresh > 0 {
+			fmt.Fprintf(notes, "hookwright: skipped %s of the journal of %s: torn, or not a record of version %d.\n", text.Count(fresh, "line"), day, journal.Version)
+		}
 	}
 	return index, nil
 }

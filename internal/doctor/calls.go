@@ -28,15 +28,23 @@ func (s *setup) checkCoverage() {
 	for _, gap := range gaps {
 		details = append(details, gap.String())
 	}
-	if details != nil {
+	// Entries outside the installer's files are not counted, so then a gap is only a guess.
+	if installed, _ := registration.Installed(s.table, s.Env, s.base); details != nil {
 		s.add(Finding{
-			ID: "stale-registration", Problem: true, Details: details, Remedy: "Run `hookwright install" + s.installFlags() + "`.",
+			ID: "stale-registration", Problem: len(installed) > 0 || s.onlyBorrowed() && s.inUse(), Details: details, Remedy: "Run `hookwright install" + s.installFlags() + "`.",
 			Message: "The registration is out of date: the policy needs events that " + s.table.Title + " does not send to the runner.",
 		})
 	}
 	if lines := runner.UnservedRules(needs, s.table); lines != nil {
 		s.add(Finding{ID: "unsupported-rule", Message: "Some rules never run on " + s.table.Title + ".", Details: lines, Remedy: "List each such rule's hosts."})
 	}
+}
+
+// onlyBorrowed reports whether the host has the runner only from the files that were written for another.
+func (s *setup) onlyBorrowed() bool { return s.ours[0].File.Borrowed }
+
+func (s *setup) inUse() bool {
+	return s.result.Calls > 0 || !s.result.LastSeen.IsZero() || len(s.Hosts) > 0
 }
 
 func (s *setup) installFlags() string {

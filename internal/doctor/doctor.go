@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/host/approval"
 	"github.com/hookwright-dev/hookwright/internal/install"
@@ -105,6 +106,7 @@ func Examine(ctx context.Context, o Options) (*Report, error) {
 	if o.Since.IsZero() {
 		o.Since = time.Now().Add(-Window)
 	}
+	o.Dir = files.Resolve(o.Dir) // The hosts record folders without symbolic links.
 	root := o.Env.Project(o.Dir)
 	x := &examination{Options: o, policy: policy.Load(policy.Options{Env: o.Env, Root: root, Afresh: true})}
 	x.report = &Report{

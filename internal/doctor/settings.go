@@ -35,7 +35,7 @@ type setup struct {
 
 func (x *examination) checkHost(ctx context.Context, t *host.Table) error {
 	s := &setup{examination: x, table: t, base: x.Dir, idle: map[*settings.Hook]string{}, result: Host{Host: t.ID, Title: t.Title, Files: []File{}}}
-	if t.Loading().FromSubfolder || t.Unobserved {
+	if t.Loading().FromSubfolder {
 		s.base = x.policy.Root
 	}
 	s.load()
@@ -281,7 +281,7 @@ func (s *setup) checkApproval() {
 	switch s.result.Approved = records.Of(worst); {
 	case s.result.Approved == approval.Missing:
 		s.add(Finding{
-			ID: "not-approved", Problem: !running, Remedy: s.table.Config.Approval(worst.File.Scope),
+			ID: "not-approved", Problem: !running && (!s.onlyBorrowed() || s.inUse()), Remedy: s.table.Config.Approval(worst.File.Scope),
 			Message: fmt.Sprintf("%s has no record that the hook at %s is approved, and skips such a hook without a word.", s.table.Title, s.place(worst)),
 		})
 	case s.result.LastSeen.IsZero() && !s.policy.Audit.Off():

@@ -48,7 +48,7 @@ var cursor = Table{
 	},
 	loading: Loading{
 		Flat: true, TypeOptional: true, CommandKeys: []string{"command"}, TimeoutKeys: []string{"timeout"},
-		Manifest: ".cursor-plugin/plugin.json", PluginVar: "CURSOR_PLUGIN_ROOT",
+		Manifest: ".cursor-plugin/plugin.json", PluginVar: "CURSOR_PLUGIN_ROOT", FromSubfolder: true,
 		Borrows:         []Scope{User, Project, Local},
 		Signs:           []string{".cursor", ".cursorrules"},
 		BorrowedDialect: &Dialect{All: []string{"", "*"}, Syntax: JavaScript, Aliases: true, MCP: MCPName{Prefix: "MCP:"}},

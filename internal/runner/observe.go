@@ -2,6 +2,7 @@ package runner
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hookwright-dev/hookwright/event"
@@ -50,10 +51,7 @@ func recordOf(s *scene.Scene, x *hook.Exchange) journal.Record {
 			r.Rewritten = new(journal.Of(rewritten, x.Start)).Content()
 		}
 	}
-	if !host.BeforeTool(r.Event) {
-		// Here a reason carries the output of a check, or quotes a tool's or the prompt.
-		r.Reason = journal.FirstLine(r.Reason)
-	}
+	r.Reason = reasonToKeep(&r)
 	if r.Outcome != "" && r.Decision == journal.Pass {
 		r.Decision = ""
 	} else if r.Outcome != "" {
@@ -75,6 +73,18 @@ func recordOf(s *scene.Scene, x *hook.Exchange) journal.Record {
 		r.Error = s.Policy.Broken[0].Problems[0].Error()
 	}
 	return r
+}
+
+// reasonToKeep leaves out the parts of a reason that may be a program's output or a file's content.
+func reasonToKeep(r *journal.Record) string {
+	reason := r.Reason
+	if first, last := strings.IndexByte(reason, '`'), strings.LastIndexByte(reason, '`'); r.Abridged && first < last {
+		reason = reason[:first] + "the command" + reason[last+1:]
+	}
+	if !host.BeforeTool(r.Event) || r.Abridged || r.Kind == event.WriteTool || r.Kind == event.EditTool {
+		return journal.FirstLine(reason)
+	}
+	return reason
 }
 
 // Verdict names an outcome in one word, as the journal does.

@@ -90,11 +90,15 @@ rules: [{name: lint, value: A test., event: PostToolUse, tools: [edit], run: "pr
 		}
 	}
 
+	if got := a.shell("echo 'private\ntext' > .claude/settings.json"); !strings.Contains(got.Reason, "private") || strings.Contains(a.journal()[4].Raw, "private") {
+		t.Error(got.Reason, a.journal()[4].Raw)
+	}
+
 	a.Write(userPolicy, "version: 1\naudit: {prompts: true}")
 	a.send(event.OnUserPromptSubmit, `"prompt":"use `+token+`"`)
 	a.Write(userPolicy, "version: 1\naudit: {mode: off}")
 	a.shell("ls")
-	if records = a.journal(); len(records) != 5 || !strings.HasPrefix(records[4].Get("prompt").Str, "use [redacted:") {
+	if records = a.journal(); len(records) != 6 || !strings.HasPrefix(records[5].Get("prompt").Str, "use [redacted:") {
 		t.Errorf("%d records end in %s", len(records), records[len(records)-1].Raw)
 	}
 }

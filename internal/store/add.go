@@ -46,7 +46,8 @@ func (tx *transaction) add(ctx context.Context, day string, records []journal.Re
 		e := entryOf(r, keys[i], linked)
 		if e == nil {
 			tx.seq++
-			e = &Entry{Row: rowAt(r.Time) | tx.seq%(1<<rowBits), Seq: tx.seq}
+			e = startEntry(r, keys[i], linked)
+			e.Row, e.Seq = e.Row|tx.seq%(1<<rowBits), tx.seq
 			at, _ := slices.BinarySearchFunc(linked[key], e, byRow)
 			linked[key], changed[e] = slices.Insert(linked[key], at, e), change{after: e, link: key.link}
 		}

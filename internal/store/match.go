@@ -21,8 +21,13 @@ func (s *Store) Match(ctx context.Context, records []journal.Record) ([]*Entry, 
 	keys, linked, err := (&transaction{Tx: begun, dialect: s.dialect}).linked(ctx, records)
 	entries := make([]*Entry, len(records))
 	for i := range records {
-		if entries[i] = entryOf(&records[i], keys[i], linked); entries[i] != nil {
-			entries[i].absorb(&records[i])
+		e := entryOf(&records[i], keys[i], linked)
+		if e == nil {
+			e = startEntry(&records[i], keys[i], linked)
+		}
+		if e.parts != [roles]string{} {
+			e.absorb(&records[i])
+			entries[i] = e
 		}
 	}
 	return entries, err

@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -21,6 +22,8 @@ const (
 	before role = iota
 	after
 	transcribed
+	// repeated is a further decision with the first one's key, on a call without an id; see [startEntry].
+	repeated
 	roles
 )
 
@@ -35,7 +38,9 @@ func roleOf(r *journal.Record) role {
 }
 
 // partKey is shared by a record, its resends and its twin from a runner that is registered twice.
-func partKey(r *journal.Record) string { return cmp.Or(r.Key, r.ID) }
+func partKey(r *journal.Record) string {
+	return strings.ReplaceAll(cmp.Or(r.Key, r.ID), "\n", " ") // An entry stores its keys on lines.
+}
 
 var hostsWithoutCallIDs = sync.OnceValue(func() (ids []event.Host) {
 	for _, t := range host.All() {
@@ -150,6 +155,21 @@ func entryOf(r *journal.Record, keys []linkKey, linked map[linkKey][]*Entry) (fo
 	return found
 }
 
+// startEntry returns the entry that a record without one is to complete. Equal calls that a host starts together
+// have one key, and pass for twins until their ends show how many there were: then each gets the decision.
+func startEntry(r *journal.Record, keys []linkKey, linked map[linkKey][]*Entry) *Entry {
+	if roleOf(r) != before && pairedByContent(r) {
+		for _, e := range slices.Backward(linked[keys[0]]) {
+			if e.parts[repeated] != "" && fits(r, e) {
+				sibling := &Entry{Record: e.Record, Row: rowAt(e.Time), parts: [roles]string{before: e.parts[before] + "+", repeated: e.parts[repeated]}}
+				sibling.ID, sibling.ToolUseID, sibling.Outcome, sibling.ExitCode, sibling.DurationMS = r.ID, "", "", 0, 0
+				return sibling
+			}
+		}
+	}
+	return &Entry{Row: rowAt(r.Time)}
+}
+
 // fits reports whether the times allow a record and an entry with the same content to be of one call.
 func fits(r *journal.Record, e *Entry) bool {
 	during := func(call *journal.Record, t time.Time) bool {
@@ -172,6 +192,9 @@ func (e *Entry) absorb(r *journal.Record) (changed bool) {
 	part := roleOf(r)
 	fresh, empty := e.parts[part] == "", e.parts == [roles]string{}
 	e.parts[part] = cmp.Or(e.parts[part], partKey(r))
+	if !fresh && part == before && r.ID != e.ID && e.parts[repeated] == "" && pairedByContent(r) {
+		e.parts[repeated], changed = e.parts[before], true
+	}
 	switch known := e.Record; {
 	case empty:
 		e.Record = *r

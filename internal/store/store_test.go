@@ -128,6 +128,13 @@ func TestRecordsOfOneCallMerge(t *testing.T) {
 			},
 			[]string{"a hook rewrite failed", "b hook pass"},
 		},
+		"equal calls that start together": {
+			[]journal.Record{
+				call(10, "a", copilot, key("x")), call(20, "a", copilot, key("x")),
+				call(0, "a", copilot, transcript("1", "succeeded")), call(0, "a", copilot, transcript("2", "failed")),
+			},
+			[]string{"a hook pass succeeded", "a hook pass failed"},
+		},
 		"equal calls with no key": {[]journal.Record{call(0, "a"), call(0, "a")}, []string{"a hook pass", "a hook pass"}},
 		"equal events":            {[]journal.Record{call(0, "", stop, key("x")), call(20, "", stop, key("x")), call(9000, "", stop, key("x"))}, []string{"hook pass", "hook pass"}},
 	} {
