@@ -164,7 +164,7 @@ func (a *answer) forElsewhere(h *Hook) bool {
 	if !slices.ContainsFunc(a.Tests, func(t script.Test) bool { return t.Certain }) {
 		return false
 	}
-	if slices.ContainsFunc(h.sameScript(), func(other *Hook) bool { return suits(other.Host, other.Event) }) && len(h.Code.answers) > 1 {
+	if slices.ContainsFunc(h.sharing(a.print.At), func(other *Hook) bool { return suits(other.Host, other.Event) }) && len(h.Code.answers) > 1 {
 		return true
 	}
 	served := slices.ContainsFunc(h.Code.answers, func(other *answer) bool {

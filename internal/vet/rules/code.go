@@ -129,13 +129,14 @@ func (h *Hook) codeOf(facts *script.Facts) Code {
 	}
 	code.Denies = len(code.refusals) > 0
 	code.Rewrites = slices.ContainsFunc(code.answers, func(a *answer) bool { return a.reading.Outcome.Input != nil })
-	inline := slices.ContainsFunc(facts.Reads, func(o *script.Origin) bool { return o.Source == script.FromPayload })
+	inline := slices.ContainsFunc(facts.Reads, func(o *script.Origin) bool { return o.Source == script.FromPayload }) ||
+		slices.ContainsFunc(facts.Prints, func(p *script.Print) bool { return p.Run == nil })
 	switch {
 	case len(facts.Scripts) > 0:
 		code.Language = string(facts.Scripts[0].Language)
-	case inline:
 	case len(facts.Gaps) > 0:
 		code.Unread = facts.Gaps[0].Why
+	case inline:
 	case facts.HandsOn && len(facts.Runs) > 0 && !code.Denies:
 		code.Unread = facts.Runs[len(facts.Runs)-1].Words[0] + " is a program whose code is not here"
 	}
@@ -241,32 +242,23 @@ func shown(name string) string {
 
 type registrationsKey struct{}
 
-// sameScript returns the hooks that run the same script as h, one for each event. h's own event is among them.
-func (h *Hook) sameScript() []*Hook {
+// sharing returns the hooks that run the file at a position, one for each event. h's own event is among them.
+func (h *Hook) sharing(at script.Pos) []*Hook {
 	byScript := once(h.Project, registrationsKey{}, func() map[string][]*Hook {
 		byScript := map[string][]*Hook{}
 		for _, other := range h.Project.Hooks {
-			name := other.mainScript()
-			if name != "" && !slices.ContainsFunc(byScript[name], func(seen *Hook) bool { return seen.Event == other.Event }) {
-				byScript[name] = append(byScript[name], other)
+			for _, s := range other.Code.Scripts {
+				if !slices.ContainsFunc(byScript[s.Path], func(seen *Hook) bool { return seen.Event == other.Event }) {
+					byScript[s.Path] = append(byScript[s.Path], other)
+				}
 			}
 		}
 		return byScript
 	})
-	if hooks := byScript[h.mainScript()]; hooks != nil {
+	if hooks := byScript[at.Path]; hooks != nil {
 		return hooks
 	}
 	return []*Hook{h}
-}
-
-// mainScript returns the last file that the hook runs as a program, since those before it are often wrappers.
-func (h *Hook) mainScript() string {
-	for _, s := range slices.Backward(h.Code.Scripts) {
-		if !s.Imported {
-			return s.Path
-		}
-	}
-	return ""
 }
 
 // hostMade lists the payload's fields that neither the model nor a prompt can choose.

@@ -64,7 +64,7 @@ func isHeavy(run *script.Run) bool {
 		if t.Pattern != nil && mentions(strings.Join(t.Pattern.Constants(), " "), "commit|push|package|requirements|go.mod|cargo.toml|schema") {
 			return t.Holds
 		}
-		return t.Holds && rare && t.Pattern != nil || run.Work == script.Install && t.Certain && t.Operator == script.Exists
+		return t.Holds && rare && (t.Pattern != nil || testsContent(t) && t.Operator == script.Truthy) || run.Work == script.Install && t.Certain && t.Operator == script.Exists
 	})
 }
 
@@ -219,7 +219,8 @@ var resourceLeak = Rule{
 
 // relativeInScripts finds the project's own files that a script looks for in the agent's current folder.
 func relativeInScripts(h *Hook, report Report) {
-	if h.Event.Name == event.OnSessionStart || h.Event.Name == event.OnSetup || h.Type == callbackType {
+	if h.Event.Name == event.OnSessionStart || h.Event.Name == event.OnSetup || h.Type == callbackType ||
+		slices.ContainsFunc(h.Targets, func(t Target) bool { return t.Anchor == WorkingDir }) {
 		return
 	}
 	for _, a := range h.Code.Accesses {

@@ -15,7 +15,11 @@ var exit1Example = Example{Script: "guard.sh", Code: shellReads + `case $command
 esac
 `}
 
-const refusalWords = "block|denied|deny|refus|forbid|not allowed|not permitted|prohibit|reject|must not|🚫|⛔"
+// The phrases of a message that refuses, and of one that says why the hook could not do its job.
+const (
+	refusalWords = "block|denied|deny|refus|forbid|not allowed|not permitted|prohibit|reject|must not|🚫|⛔"
+	ownTrouble   = "not found|not installed|not available|is required|could not|failed to|skipping"
+)
 
 var guardExit1 = Rule{
 	ID: "guard-exit-1", Severity: High, Aspect: Robustness, Deduction: 6, Breaks: true,
@@ -65,6 +69,7 @@ func (h *Hook) meansRefusal(d *deed) Severity {
 	case d.exit.Status == 2:
 		return High
 	case mentions(said, "non-block|nonblock|not block|unblock|warn|advisory|usage"):
+	case mentions(said, ownTrouble) && (trigger == nil || !testsContent(*trigger)):
 	case mentions(said, refusalWords) && (prevents || !h.Code.refusalWorks()):
 		return High
 	case trigger == nil || h.Code.refusalWorks():
@@ -132,7 +137,7 @@ var maskedExitStatus = Rule{
 		}
 		passedOn := slices.ContainsFunc(h.Code.endings, func(d *deed) bool { return d.exit.Status == 2 })
 		for _, exit := range h.Code.InnerExits {
-			if d := (&deed{History: exit.Trail.History()}); exit.Status == 2 && !passedOn && !d.inHandler() && h.refusesBy(2) && !h.Code.refusalWorks() {
+			if d := (&deed{History: exit.Trail.History()}); exit.Status == 2 && !passedOn && !d.inHandler() && slices.ContainsFunc(d.Tests, concernsWork) && h.refusesBy(2) && !h.Code.refusalWorks() {
 				report(h.Place(), "the command line drops the exit 2%s", h.onLine(exit.At, script.Pos{})).So("The hook never refuses.").
 					Advise("Let the script be the last thing that the command runs, with no pipe or || after it.").Breaks = true
 				return

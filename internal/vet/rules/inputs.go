@@ -66,9 +66,9 @@ func descends(o, from *script.Origin) bool {
 }
 
 // isFallback reports whether the origin, or a part of it, is only tried beside one that is real.
-func (h *Hook) isFallback(phantom *script.Origin, real func(*script.Origin) bool) bool {
+func (h *Hook) isFallback(phantom *script.Origin, actual func(*script.Origin) bool) bool {
 	return slices.ContainsFunc(h.Code.Reads, func(o *script.Origin) bool {
-		return descends(o, phantom) && slices.ContainsFunc(o.Beside, func(other *script.Origin) bool { return !descends(other, phantom) && real(other) })
+		return descends(o, phantom) && slices.ContainsFunc(o.Beside, func(other *script.Origin) bool { return !descends(other, phantom) && actual(other) })
 	})
 }
 
@@ -101,22 +101,22 @@ var phantomPayloadField = Rule{
 			if o.Source != script.FromPayload || o.Searched || slices.Contains(seen, fieldName(o)) {
 				continue
 			}
-			var real []string
+			var actual []string
 			var main bool
 			switch len(o.Path()) {
 			case 1:
-				real, main = h.phantomField(o)
+				actual, main = h.phantomField(o)
 			case 2:
-				real, main = h.phantomArgument(o), true
+				actual, main = h.phantomArgument(o), true
 			}
-			if real == nil {
+			if actual == nil {
 				continue
 			}
 			seen = append(seen, fieldName(o))
 			for _, other := range o.Beside {
 				seen = append(seen, fieldName(other))
 			}
-			found := report(h.in(o.At), "%s does not send %s on %s", h.Host.Title, fieldName(o), h.Key).Advise("%s", insteadOf(o.Name, real))
+			found := report(h.in(o.At), "%s does not send %s on %s", h.Host.Title, fieldName(o), h.Key).Advise("%s", insteadOf(o.Name, actual))
 			if !main {
 				found.Soften(Low).So("The value is always missing.").Deduction = 1
 			} else if !h.decides(o) {
@@ -128,25 +128,25 @@ var phantomPayloadField = Rule{
 	},
 }
 
-func insteadOf(name string, real []string) string {
+func insteadOf(name string, actual []string) string {
 	for _, groups := range [][]string{argumentSynonyms[:], synonyms[:]} {
 		if group := groupIn(groups, name); group >= 0 {
-			if i := slices.IndexFunc(real, func(field string) bool { return groupIn(groups, field) == group }); i >= 0 {
-				return "Read " + real[i] + "."
+			if i := slices.IndexFunc(actual, func(field string) bool { return groupIn(groups, field) == group }); i >= 0 {
+				return "Read " + actual[i] + "."
 			}
 		}
 	}
-	if near := text.Nearest(name, real); near != "" {
+	if near := text.Nearest(name, actual); near != "" {
 		return "Read " + near + "."
 	}
-	return "The fields that are sent: " + strings.Join(real, ", ") + "."
+	return "The fields that are sent: " + strings.Join(actual, ", ") + "."
 }
 
 // phantomField returns the real fields, if a top-level one is not among them and nothing excuses that.
-func (h *Hook) phantomField(o *script.Origin) (real []string, main bool) {
+func (h *Hook) phantomField(o *script.Origin) (actual []string, main bool) {
 	group := groupIn(synonyms[:], o.Name)
 	if h.sends(o) || h.readsGroup(group) || h.isFallback(o, h.sends) || h.Code.Stores[o.Name] ||
-		slices.ContainsFunc(h.sameScript(), func(other *Hook) bool { return other.sends(o) || other.readsGroup(group) }) {
+		slices.ContainsFunc(h.sharing(o.At), func(other *Hook) bool { return other.sends(o) || other.readsGroup(group) }) {
 		return nil, false
 	}
 	return payloadFields(h.Host, h.Event), group >= 0 && group < mainGroups
@@ -158,9 +158,9 @@ type sampleKey struct {
 }
 
 // phantomArgument does the same for a field of the arguments or the result of the built-in tools that the matcher names.
-func (h *Hook) phantomArgument(o *script.Origin) (real []string) {
+func (h *Hook) phantomArgument(o *script.Origin) (actual []string) {
 	group, tools := groupIn(argumentSynonyms[:], o.Name), h.Match.Tools()
-	if group < 0 || !h.sends(o) || h.Match.All || len(h.Match.Names) == 0 || len(h.sameScript()) > 1 || h.Host.Unobserved ||
+	if group < 0 || !h.sends(o) || h.Match.All || len(h.Match.Names) == 0 || len(h.sharing(o.At)) > 1 || h.Host.Unobserved ||
 		slices.ContainsFunc(h.Match.Names, func(name string) bool { return h.Host.Tool(name) == nil && name != "MultiEdit" }) {
 		return nil
 	}
@@ -173,20 +173,20 @@ func (h *Hook) phantomArgument(o *script.Origin) (real []string) {
 		if len(inner) == 0 || groupIn(synonyms[:], o.Parent.Name) != 0 && group != len(argumentSynonyms)-1 {
 			return nil
 		}
-		real = slices.AppendSeq(real, maps.Keys(inner))
+		actual = slices.AppendSeq(actual, maps.Keys(inner))
 	}
 	isReal := func(other *script.Origin) bool {
-		return other.Parent != nil && other.Parent.Name == o.Parent.Name && slices.Contains(real, other.Name)
+		return other.Parent != nil && other.Parent.Name == o.Parent.Name && slices.Contains(actual, other.Name)
 	}
 	// With no such field on these tools, the read may serve another registration's tools.
-	sent := slices.ContainsFunc(real, func(name string) bool { return groupIn(argumentSynonyms[:], name) == group }) || group == len(argumentSynonyms)-1
+	sent := slices.ContainsFunc(actual, func(name string) bool { return groupIn(argumentSynonyms[:], name) == group }) || group == len(argumentSynonyms)-1
 	if isReal(o) || h.isFallback(o, isReal) || slices.ContainsFunc(h.Code.Reads, func(other *script.Origin) bool {
 		return isReal(other) && (!sent || groupIn(argumentSynonyms[:], other.Name) == group)
 	}) {
 		return nil
 	}
-	slices.Sort(real)
-	return slices.Compact(real)
+	slices.Sort(actual)
+	return slices.Compact(actual)
 }
 
 var phantomVarExample = Example{Script: "guard.sh", Code: `command=⟦$CLAUDE_TOOL_INPUT‖$(jq -r .tool_input.command)⟧
@@ -213,10 +213,10 @@ var phantomEnvVar = Rule{
 				}
 			}
 			group, phantom := h.expectedIn(o.Name)
-			real := func(other *script.Origin) bool {
+			actual := func(other *script.Origin) bool {
 				return other.Source != script.FromEnv || slices.Contains(h.Host.Env, other.Name)
 			}
-			if !phantom || h.readsGroup(group) || h.isFallback(o, real) || group < 0 && len(h.Code.Parses) > 0 && mentions(o.Name, "input|payload|data") {
+			if !phantom || h.readsGroup(group) || h.isFallback(o, actual) || len(h.Code.Parses) > 0 && mentions(o.Name, "input|payload|data") && !mentions(o.Name, "tool") {
 				continue
 			}
 			found := report(h.in(o.At), "%s does not set %s", h.Host.Title, o.Name)
@@ -256,7 +256,7 @@ func (h *Hook) expectedIn(name string) (group int, phantom bool) {
 	// Without a host's prefix the name may be the author's own, set by code that was not read.
 	typical := group >= 0 && strings.HasPrefix(rest, "TOOL_") || shell.Listed("FILE_PATH USER_PROMPT", name) ||
 		strings.Contains(name, "_") && slices.Contains(payloadFields(h.Host, h.Event), name)
-	return group, typical && len(h.Code.Gaps) == 0
+	return group, typical && len(h.Code.Gaps) == 0 && !slices.ContainsFunc(h.Code.Evals, func(e *script.Eval) bool { return e.By == "eval" })
 }
 
 // lacksRoot reports whether the command line starts a path from a root variable that is not set, with no default.

@@ -266,13 +266,18 @@ func (h *Hook) unseen(p *script.Print, history *script.History) string {
 	sole := len(h.Code.answers) == 0 && !h.Code.Denies && !h.changesThings() && len(history.Tests) > 0 && history.Tests[0].Operator != script.Exists
 	switch handler := (&deed{History: history}).inHandler(); {
 	case handler || answered || slices.ContainsFunc(after, failing) || len(strings.Fields(p.Text)) < 4:
-	case mentions(p.Text, "not found|not installed|skipping|not available|could not|failed to|debug"):
+	case mentions(p.Text, ownTrouble+"|debug"):
 	case p.Stream == script.Stdout && !h.Can(host.PlainContext) && (alerted || sole || mentions(p.Text, advice)):
 		return "is plain text on stdout, which " + h.Host.Title + " does not pass on from " + h.Key
-	case p.Stream == script.Stderr && (alerted && sole || mentions(p.Text, advice)):
+	case p.Stream == script.Stderr && (alerted && sole || mentions(p.Text, advice) && slices.ContainsFunc(history.Tests, concernsWork)):
 		return "goes to stderr with exit 0, which " + h.Host.Title + " does not pass on"
 	}
 	return ""
+}
+
+// concernsWork reports whether a test is about what the agent does, and not about the hook's own state.
+func concernsWork(t script.Test) bool {
+	return testsContent(t) || slices.ContainsFunc(t.Subject.Flows(), func(f script.Flow) bool { return f.Source == script.FromProgram || f.Run != nil })
 }
 
 // explained reports whether something is written to stderr, or a reply is, on the way to an exit.

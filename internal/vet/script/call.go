@@ -242,6 +242,7 @@ func (e *evaluator) newNative(f func(*call) *Value) *Value {
 
 // foreign is a call of code that is not read. Its name tells what it makes of its arguments, and it may call those that are functions.
 func (e *evaluator) foreign(name string, c *call) *Value {
+	e.Calls++
 	inputs := c.all()
 	for i, arg := range inputs {
 		if arg.isSymbol(stdin) {

@@ -17,7 +17,7 @@ type Facts struct {
 	HandsOn bool
 	// ReadsClock is set if a branch depends on the time.
 	ReadsClock bool
-	// Calls counts the calls of the code's own functions.
+	// Calls counts the calls of functions that are not built in.
 	Calls int
 
 	// Reads are the payload's fields and the environment's variables that the code looks up.

@@ -23,7 +23,7 @@ func (e *evaluator) execute(args []*Value) *Value {
 	name, rest := strings.TrimSuffix(path.Base(args[0].likeliest().Text()), ".exe"), args[1:]
 	if !known && name == Hole && len(rest) > 0 {
 		// An interpreter that is looked for at run time.
-		name = map[ir.Language]string{ir.Shell: "bash", ir.Python: "python", ir.JavaScript: "node", ir.TypeScript: "node"}[languageOf(rest[0].Text())]
+		name = map[ir.Language]string{ir.Shell: "bash", ir.Python: "python", ir.JavaScript: "node", ir.TypeScript: "node"}[languageOf(rest[0].likeliest().Text())]
 	}
 	if language := interpreterOf(name); language != "" {
 		return e.interpreter(language, name, rest)
@@ -87,10 +87,10 @@ const ignoreInput = "git ls find stat chmod kill ps uname whoami hostname afplay
 // direct starts a file by its #! line.
 func (e *evaluator) direct(args []*Value) *Value {
 	name, known := e.absolute(args[0]).likeliest().Known()
-	real, data, err := e.options.Read(name)
+	actual, data, err := e.options.Read(name)
 	if !known || err != nil {
 		if e.access(Execute, args[0]); known {
-			e.unreadable(name, real, err)
+			e.unreadable(name, actual, err)
 		}
 		return e.opaque(args)
 	}
@@ -104,9 +104,12 @@ func (e *evaluator) direct(args []*Value) *Value {
 		}
 	}
 	launcher := e.fields(e.str(string(line))).parts
-	if len(launcher) == 0 || launcher[0].text == name || strings.HasPrefix(launcher[0].text, ".") {
+	// A launcher that is not known to read the file may be told to start it again.
+	if len(launcher) == 0 || slices.Contains(e.launching, name) {
 		return e.opaque(args)
 	}
+	e.launching = append(e.launching, name)
+	defer func() { e.launching = e.launching[:len(e.launching)-1] }()
 	launcher[0] = e.str(path.Base(launcher[0].text))
 	return e.execute(append(launcher, args...))
 }
@@ -146,6 +149,10 @@ func (e *evaluator) interpreter(language ir.Language, program string, args []*Va
 // fromInput runs the program that standard input holds, which leaves nothing there for it to read.
 func (e *evaluator) fromInput(language ir.Language, program string, args []*Value) *Value {
 	in, code := e.in, e.in.value
+	if code.kind == payload && code.whole() {
+		// No one means to run the payload itself: the script's name has been lost.
+		return e.opaque([]*Value{e.str(program)})
+	}
 	defer func() { e.in = in }()
 	e.in = e.newStream(e.newPayload(nil, ""))
 	e.in.used.value = e.str(program + " has read its own code from there")

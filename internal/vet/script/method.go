@@ -137,6 +137,12 @@ func (e *evaluator) collectionMethod(name string, c *call) *Value {
 			e.push(this, item)
 		}
 		return e.nothing
+	case "splice":
+		at, err := strconv.Atoi(first.known())
+		if this.kind == list && err == nil && at >= 0 && at <= len(this.parts) && c.arg(1).known() == "0" {
+			this.parts = slices.Concat(this.parts[:at], c.args[2:], this.parts[at:])
+		}
+		return e.derive(this)
 	case "concat":
 		return e.add(this, first)
 	case "update":

@@ -31,21 +31,21 @@ func languageOf(name string) ir.Language {
 
 // load reads and parses a file. It returns nil, and notes a gap, if that cannot be done.
 func (e *evaluator) load(name string, language ir.Language) *unit {
-	real, data, err := e.options.Read(name)
+	actual, data, err := e.options.Read(name)
 	if err != nil {
-		e.unreadable(name, real, err)
+		e.unreadable(name, actual, err)
 		return nil
 	}
 	if language == ir.JavaScript && languageOf(name) == ir.TypeScript {
 		language = ir.TypeScript
 	}
-	u := &unit{Program: e.options.Cache.file(language, real, data), name: name, start: Pos{Path: real, Line: 1}}
+	u := &unit{Program: e.options.Cache.file(language, actual, data), name: name, start: Pos{Path: actual, Line: 1}}
 	if u.Body == nil {
 		e.Gaps = append(e.Gaps, Gap{At: u.start, Why: path.Base(name) + " is not read: " + u.Refused, Refused: true})
 		return nil
 	}
-	if !slices.ContainsFunc(e.Scripts, func(s *Script) bool { return s.Path == real }) {
-		e.Scripts = append(e.Scripts, &Script{Program: u.Program, Path: real, Imported: true})
+	if !slices.ContainsFunc(e.Scripts, func(s *Script) bool { return s.Path == actual }) {
+		e.Scripts = append(e.Scripts, &Script{Program: u.Program, Path: actual, Imported: true})
 		if first, _, _ := bytes.Cut(data, []byte("\n")); language == ir.Shell && bytes.HasSuffix(first, []byte("\r")) {
 			e.slip(CarriageReturns, "").At = u.start
 		}
@@ -53,7 +53,7 @@ func (e *evaluator) load(name string, language ir.Language) *unit {
 	return u
 }
 
-func (e *evaluator) unreadable(name, real string, err error) {
+func (e *evaluator) unreadable(name, actual string, err error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		e.gap(path.Base(name) + " does not exist")
 		return
@@ -61,11 +61,11 @@ func (e *evaluator) unreadable(name, real string, err error) {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
 	}
-	why := path.Base(name) + " is not read: " + strings.ReplaceAll(err.Error(), real, "it")
-	if real == "" {
+	why := path.Base(name) + " is not read: " + strings.ReplaceAll(err.Error(), actual, "it")
+	if actual == "" {
 		why = path.Base(name) + " is not read: " + err.Error()
 	}
-	e.Gaps = append(e.Gaps, Gap{At: e.position, Why: why, Refused: real != ""})
+	e.Gaps = append(e.Gaps, Gap{At: e.position, Why: why, Refused: actual != ""})
 }
 
 func (e *evaluator) exists(name string) bool {

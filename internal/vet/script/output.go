@@ -14,7 +14,7 @@ import (
 // readInput reads standard input to its end.
 func (e *evaluator) readInput() *Value {
 	used := e.in.used
-	if used.value != nil && used.value.kind == str && len(e.in.value.flows) > 0 {
+	if used.value != nil && used.value.kind == str && e.in.value.likeliest().kind == payload && e.in.value.whole() {
 		e.slip(StdinDrained, used.value.text)
 	} else {
 		e.set(used, e.str(e.drainedBy()))
@@ -121,6 +121,9 @@ func (e *evaluator) template(text *Value) *Value {
 		if r >= firstMark && !quoted {
 			fmt.Fprintf(&b, `"\u0000%c"`, r)
 			continue
+		}
+		if quoted && r < ' ' {
+			r = ' '
 		}
 		b.WriteRune(r)
 		quoted, escaped = quoted != (r == '"' && !escaped), r == '\\' && !escaped
@@ -253,18 +256,15 @@ func (e *evaluator) describe(p *Print, v *Value, trail *Trail) {
 		// The languages print their own notation, which is not JSON.
 		p.Malformed, p.Text = p.Malformed || len(v.record.keys) > 0, "{"+strings.Join(v.record.keys, ", ")+"}"
 	case strings.HasPrefix(text, "{"):
-		if document = e.template(v); document == nil && v.kind == str && strings.HasSuffix(text, "}") && strings.Contains(text, ":") {
+		if document = e.template(v); document == nil && v.kind == str && !v.assembled && strings.HasSuffix(text, "}") && strings.Contains(text, ":") {
 			p.Malformed = true
 		}
 	default:
-		// Text before a JSON object still shows what was meant.
-		for _, part := range v.Parts() {
-			if part.kind == encoded {
-				document, p.Malformed = part.parts[0], part.parts[0].kind == object && strings.Trim(text, Hole+" \n") != ""
+		// Text beside a JSON object still shows what was meant.
+		if i := slices.IndexFunc(v.Parts(), func(part *Value) bool { return part.kind == encoded && part.parts[0].kind == object }); i >= 0 {
+			if document = v.Parts()[i].parts[0]; strings.Trim(text, Hole+" \n") != "" {
+				p.Malformed, p.Text, document = true, "{"+strings.Join(document.record.keys, ", ")+"}", nil
 			}
-		}
-		if p.Malformed {
-			p.Text, document = "{"+strings.Join(document.record.keys, ", ")+"}", nil
 		}
 	}
 	p.Plain = p.Plain && document == nil && isPlain(v, text)

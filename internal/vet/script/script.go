@@ -6,6 +6,7 @@
 package script
 
 import (
+	"fmt"
 	"path"
 	"sync"
 
@@ -22,7 +23,7 @@ type Options struct {
 	// Getenv returns a variable's value, if that is known. An empty one is known not to be set.
 	Getenv func(name string) (value string, known bool)
 	// Read returns a file's real path and its content. The path that it gets is absolute and clean.
-	Read func(path string) (real string, data []byte, err error)
+	Read func(path string) (actual string, data []byte, err error)
 	// Event is the payload's hook_event_name, or "" if it has none. Fields are its top-level fields.
 	Event  string
 	Fields []string
@@ -54,7 +55,8 @@ func (c *Cache) inline(language ir.Language, text string) *ir.Program {
 }
 
 // Analyze returns the facts about a command line.
-func Analyze(command string, options Options) *Facts {
+func Analyze(command string, options Options) (facts *Facts) {
+	defer survive(&facts)
 	e := newEvaluator(options)
 	line := &unit{Program: options.Cache.inline(ir.Shell, command), fixed: true}
 	e.Line = line.Program
@@ -62,9 +64,19 @@ func Analyze(command string, options Options) *Facts {
 	return e.Facts
 }
 
+// survive turns a fault of the analysis into a gap, so that one odd script does not cost the report on all the others.
+func survive(facts **Facts) {
+	if fault := recover(); fault != nil {
+		*facts = &Facts{Gaps: []Gap{{Why: fmt.Sprintf("%s (%v)", failed, fault), Refused: true}}}
+	}
+}
+
+const failed = "the analysis failed on it, which is a bug in hookwright"
+
 // AnalyzeCallback returns the facts about one of the callbacks that [Cache.Callbacks] found in a file.
 // What it returns counts as printed.
-func AnalyzeCallback(file string, callback *Callback, options Options) *Facts {
+func AnalyzeCallback(file string, callback *Callback, options Options) (facts *Facts) {
+	defer survive(&facts)
 	e := newEvaluator(options)
 	u := e.load(file, ir.Python)
 	if u == nil {

@@ -253,7 +253,7 @@ func (e *evaluator) command(n *ir.Node) *Value {
 	if v := e.builtin(name, args[1:]); v != nil {
 		return v
 	}
-	if len(args[0].flows) > 0 && args[0].kind != concat {
+	if args[0].likeliest().kind == payload {
 		e.Evals = append(e.Evals, &Eval{Site: e.site(), Language: ir.Shell, Code: args[0], By: "the shell"})
 	}
 	return e.execute(args)

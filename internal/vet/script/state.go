@@ -35,6 +35,8 @@ type evaluator struct {
 	calls            map[*ir.Node]int
 	// active holds the functions and programs that are running.
 	active []*ir.Node
+	// launching holds the files that are being started by their #! line.
+	launching []string
 	// written holds the content of the files that the code itself writes.
 	written map[string]*Value
 	// thrown holds the names of the code's own error types, each time that one is raised.
@@ -253,8 +255,8 @@ func (e *evaluator) ways(arms ...func() *Value) *Value {
 }
 
 // perhaps runs an arm that need not run at all.
-func (e *evaluator) perhaps(arm func() *Value) *Value {
-	return e.ways(arm, func() *Value { return e.nothing })
+func (e *evaluator) perhaps(arm func() *Value) {
+	e.ways(arm, func() *Value { return e.nothing })
 }
 
 // scope holds the variables of a function, a module or a shell.

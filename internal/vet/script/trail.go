@@ -136,7 +136,7 @@ func (t *Trail) History() *History {
 			continue
 		}
 		for _, way := range fork.ways {
-			r.joint = fork.joint || r.searches(way.trail) > 1 || way.value != nil && !way.value.constant() && way.value.kind != payload && fork.failed
+			r.joint = fork.joint || r.searches(way) > 1 || way.value != nil && way.value.kind == test && fork.failed
 			r.read(way.trail, false)
 		}
 	}
@@ -182,10 +182,14 @@ func (r *reader) read(t *Trail, certain bool) {
 }
 
 // searches counts the conditions that hold on a way, before it joins those that have been read.
-func (r *reader) searches(t *Trail) int {
+func (r *reader) searches(way alternative) int {
 	n := 0
-	for ; t != nil && !r.seen[t]; t = t.prev {
-		if c := t.condition; c != nil && t.holds && (c.kind == test && c.text != string(Equals) || c.kind == oneOf) {
+	if way.value != nil && way.value.kind == test {
+		n++
+	}
+	own := func(c alternative) bool { return way.value != nil && c.value.widest() == way.value.widest() }
+	for t := way.trail; t != nil && !r.seen[t]; t = t.prev {
+		if c := t.condition; c != nil && t.holds && (c.kind == test && c.text != string(Equals) || c.kind == oneOf) && !slices.ContainsFunc(c.alternatives(), own) {
 			n++
 		}
 	}
@@ -203,7 +207,7 @@ func (r *reader) condition(v *Value, holds, certain bool, depth int) {
 	case v.kind == oneOf:
 		joint := r.joint
 		for _, c := range v.cases {
-			r.joint = joint || r.searches(c.trail) > 0
+			r.joint = joint || r.searches(c) > 1
 			r.condition(c.value, holds, false, depth+1)
 		}
 		r.joint, r.forks = joint, append(r.forks, fork{v.cases, joint, !holds})

@@ -62,7 +62,7 @@ func (e *evaluator) withEnv(args []*Value) *Value {
 
 // launched starts a program, or a script that needs no #! line under its launcher.
 func (e *evaluator) launched(args []*Value) *Value {
-	if len(args) > 0 && languageOf(args[0].Text()) == ir.Python {
+	if len(args) > 0 && languageOf(args[0].likeliest().Text()) == ir.Python {
 		return e.interpreter(ir.Python, "python", args)
 	}
 	return e.execute(args)

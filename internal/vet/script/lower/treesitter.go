@@ -8,6 +8,8 @@ import "C"
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -97,6 +99,13 @@ func (g *grammar) build(p *ir.Program, text string, flat []C.flat_node) *node {
 		// An error within the first one lies nearer to the cause.
 		if bool(f.error || f.missing) && (faulty == nil || faulty == parent) {
 			faulty, p.Error = n, n.fault(bool(f.missing))
+		}
+	}
+	// The grammar lacks these forms of TypeScript and JavaScript, so an error beside one proves nothing.
+	if p.Error != nil && p.Language != ir.Python {
+		line := strings.SplitN(text, "\n", int(p.Error.Line)+1)[p.Error.Line-1]
+		if slices.ContainsFunc([]string{"import(", "using ", "accessor ", "export type *", " assert {"}, func(form string) bool { return strings.Contains(line, form) }) {
+			p.Error = nil
 		}
 	}
 	return &nodes[0]

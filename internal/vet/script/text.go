@@ -1,0 +1,164 @@
+package script
+
+import "strings"
+
+// joined returns the concatenation of the values.
+func joined(at Pos, values ...*Value) *Value {
+	v := &Value{kind: concat, at: at}
+	for _, value := range values {
+		parts := []*Value{value}
+		if value.kind == concat {
+			parts = value.parts
+		}
+		for _, part := range parts {
+			v.append(part)
+		}
+	}
+	switch {
+	case v.size > maxSize:
+		return &Value{at: at, flows: v.flows}
+	case len(v.parts) == 0:
+		return &Value{kind: str, at: at}
+	case len(v.parts) == 1:
+		return v.parts[0]
+	}
+	return v
+}
+
+func (v *Value) append(part *Value) {
+	if part.kind == oneOf && len(part.cases) == 1 && part.cases[0].value.constant() {
+		part = part.cases[0].value
+	}
+	if part.empty() {
+		return
+	}
+	v.size, v.width = v.size+part.size+1, max(v.width, part.width)
+	last := len(v.parts) - 1
+	switch {
+	case !part.constant():
+		v.parts, v.flows = append(v.parts, part), addFlows(v.flows, part.Flows(), 0)
+	case v.size > maxSize:
+	case last >= 0 && v.parts[last].kind == str:
+		v.parts[last] = newString(v.parts[last].text+part.text, v.parts[last].at)
+		v.parts[last].assembled = true
+	default:
+		v.parts = append(v.parts, newString(part.text, part.at))
+	}
+}
+
+func newString(text string, at Pos) *Value {
+	return &Value{kind: str, text: text, at: at, size: len(text)}
+}
+
+// variant returns the value with alternative i of each choice in it, and the trail of those alternatives.
+// Choices that one branch has made have their alternatives in the same order, so they stay together.
+func (v *Value) variant(i int) (*Value, *Trail) {
+	switch {
+	case v.kind == oneOf:
+		c := v.cases[min(i, len(v.cases)-1)]
+		value, trail := c.value.variant(max(0, i-len(v.cases)+1))
+		return value, both(c.trail, trail)
+	case v.kind == concat && v.width > 0:
+		var trail *Trail
+		parts := make([]*Value, len(v.parts))
+		for j, part := range v.parts {
+			var inner *Trail
+			parts[j], inner = part.variant(i)
+			trail = both(trail, inner)
+		}
+		return joined(v.at, parts...), trail
+	}
+	return v, nil
+}
+
+// Variants returns the things that the value may be, each free of choices.
+func (v *Value) Variants() []*Value {
+	n := min(max(1, v.width), maxVariants)
+	if v.kind == oneOf {
+		n = max(n, len(v.cases))
+	}
+	variants := make([]*Value, n)
+	for i := range variants {
+		variants[i], _ = v.variant(i)
+	}
+	return variants
+}
+
+// Parts returns the known texts and the unknown values that a string is made of.
+func (v *Value) Parts() []*Value {
+	if v.kind == concat {
+		return v.parts
+	}
+	return []*Value{v}
+}
+
+// Known returns the value's text, if that is certain.
+func (v *Value) Known() (string, bool) {
+	if v.kind == oneOf && len(v.cases) == 1 {
+		v = v.cases[0].value
+	}
+	if v.constant() || v.kind == regex {
+		return v.text, true
+	}
+	return "", false
+}
+
+func (v *Value) known() string {
+	text, _ := v.Known()
+	return text
+}
+
+// Text spells the value, with a [Hole] for each part that is not known.
+func (v *Value) Text() string { return v.spell(func(*Value) string { return Hole }) }
+
+func (v *Value) spell(hole func(*Value) string) string {
+	if text, ok := v.Known(); ok {
+		return text
+	}
+	var b strings.Builder
+	for _, part := range v.Parts() {
+		if text, ok := part.Known(); ok {
+			b.WriteString(text)
+		} else {
+			b.WriteString(hole(part))
+		}
+	}
+	return b.String()
+}
+
+// Where returns the position of one of the value's [Value.Constants].
+func (v *Value) Where(text string) Pos {
+	for _, constant := range v.constants() {
+		if constant.text == text {
+			return constant.at
+		}
+	}
+	return v.at
+}
+
+// Constants returns the known texts among the value's alternatives and a list's items.
+func (v *Value) Constants() []string {
+	var texts []string
+	for _, constant := range v.constants() {
+		texts = append(texts, constant.text)
+	}
+	return texts
+}
+
+func (v *Value) constants() []*Value {
+	var found []*Value
+	for _, c := range v.alternatives() {
+		items := []*Value{c.value}
+		if c.value.kind == list {
+			items = c.value.parts
+		}
+		for _, item := range items {
+			for _, inner := range item.alternatives() {
+				if inner.value.constant() && inner.value.kind != absent || inner.value.kind == regex {
+					found = append(found, inner.value)
+				}
+			}
+		}
+	}
+	return found
+}
