@@ -251,6 +251,28 @@ func TestBackupCommands(t *testing.T) {
 	}
 }
 
+func TestAPushOutlastsARemoteThatIsAway(t *testing.T) {
+	p := newPost(t, "sync: [{git: snapshot, push: origin}, {git: snapshot, push: none}]")
+	p.InitRepo()
+	p.Git("remote", "add", "origin", "../remote")
+	p.put("")
+	p.flush(0, 0)
+	p.Git("init", "-q", "--bare", "../remote")
+	p.flush(time.Minute, 1)
+	if got := p.box.Troubles(time.Now()); len(got) != 1 || !strings.Contains(got[0], "has no remote none") || p.Git("ls-remote", "origin") == "" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheHomeFolderIsNeverSnapshotted(t *testing.T) {
+	p := newPost(t, "sync: [git]")
+	p.Git("init", "-q", p.Home)
+	p.put("")
+	if p.flush(0, 1); p.Git("for-each-ref") != "" {
+		t.Error("it was")
+	}
+}
+
 func TestTheStoredFormat(t *testing.T) {
 	p := newPost(t, webhookOnly)
 	to := policy.Address{Service: policy.Webhook, Target: p.Getenv("WEBHOOK")}
@@ -258,6 +280,7 @@ func TestTheStoredFormat(t *testing.T) {
 		`","where":"notify (policy.yaml:1)","service":"webhook","message":{"occasion":"finished","title":"a","text":"b","host":"claude","session":"s"},"attempts":2}`)
 	p.Write("~/.local/state/hookwright/outbox/2.json", `{"v":2}`)
 	p.Write("~/.local/state/hookwright/outbox/3.json", "")
+	p.Write("~/.local/state/hookwright/outbox/4.json", `{"v":1,"abandoned":true,"told":true,"tried":"2020-01-01T00:00:00Z"}`)
 	p.flush(0, 1)
 	if got := p.Taken(policy.Webhook)[0].Body.Get("[id,event,host,session]").Raw; got != `["1","finished","claude","s"]` {
 		t.Errorf("got %s", got)

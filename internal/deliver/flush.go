@@ -20,8 +20,11 @@ import (
 const (
 	// keepTrying is how long an item may wait before it is given up.
 	keepTrying = 3 * 24 * time.Hour
-	// programAttempts bounds the runs of a program, which costs more than a request.
-	programAttempts = 5
+	// keepAbandoned is how long the person has to deal with an item that they were told of.
+	keepAbandoned = 30 * 24 * time.Hour
+	// A program's runs are counted, as they cost more than requests. A snapshot's and a backup's outlast one
+	// flusher, so that a computer that was offline gets another chance.
+	programAttempts, desktopAttempts = 10, 3
 	// pace is the gap between two messages to one chat, which is what Slack and Telegram allow.
 	pace = time.Second
 	// ownersTurn is how long a program is left to its own project's flusher, which has the session's variables.
@@ -49,17 +52,24 @@ type Flusher struct {
 	// busy holds the lanes with an attempt under way, and rests says when the others may go on.
 	busy  map[string]bool
 	rests map[string]time.Time
+	// lanes holds each item's lane by its id, so that only a lane's first item is read again.
+	lanes map[string]string
 }
 
 // Run delivers what it can, and returns how many items arrived.
 func (f *Flusher) Run(ctx context.Context) (delivered int, err error) {
-	if len(f.Box.Items()) == 0 {
+	if len(f.Box.IDs()) == 0 {
 		return 0, nil
+	}
+	for _, item := range f.Box.Items() {
+		if item.Told && item.Version == outbox.Version && time.Since(item.Tried) > keepAbandoned {
+			_ = f.Box.Remove(item) // Another flusher may have been quicker.
+		}
 	}
 	if err := files.Write(f.Box.Path(wakeFile), nil, 0o600); err != nil {
 		return 0, err
 	}
-	f.busy, f.rests = map[string]bool{}, map[string]time.Time{}
+	f.busy, f.rests, f.lanes = map[string]bool{}, map[string]time.Time{}, map[string]string{}
 	if !f.Background {
 		return f.work(ctx)
 	}
@@ -113,6 +123,10 @@ func (f *Flusher) work(ctx context.Context) (delivered int, err error) {
 			if a.err == nil {
 				delivered++
 			}
+			// New items came in while it stayed, and deserve the same patience.
+			if a.err == nil || a.item.Attempts == 1 {
+				leave = time.Now().Add(f.Patience)
+			}
 			if a.err == nil || ctx.Err() == nil {
 				err = errors.Join(err, f.settle(a))
 			}
@@ -161,9 +175,16 @@ func (f *Flusher) due(by time.Time) (items []*outbox.Item) {
 		woken = info.ModTime()
 	}
 	seen := map[string]bool{}
-	for _, item := range f.Box.Items() {
+	for _, id := range f.Box.IDs() {
+		if seen[f.lanes[id]] {
+			continue
+		}
+		item := f.Box.Get(id)
+		if item == nil || item.Abandoned {
+			continue
+		}
 		key := lane(item)
-		if item.Abandoned || seen[key] {
+		if f.lanes[id] = key; seen[key] {
 			continue
 		}
 		seen[key] = true
@@ -214,11 +235,15 @@ func (f *Flusher) settle(a attempt) error {
 		return f.Box.Remove(item)
 	}
 	item.Error, item.Tried, item.Next = a.err.Error(), now, now.Add(web.Backoff(item.Attempts))
-	failure, onTheWeb := errors.AsType[*web.Failure](a.err)
-	if onTheWeb {
+	item.Abandoned = isPermanent(a.err) || now.Sub(item.Created) > keepTrying
+	switch failure, onTheWeb := errors.AsType[*web.Failure](a.err); {
+	case onTheWeb:
 		item.NotBefore = now.Add(failure.RetryAfter)
+	case item.Service == policy.Desktop:
+		item.Abandoned = item.Abandoned || item.Attempts >= desktopAttempts
+	default:
+		item.Next, item.Abandoned = now.Add(web.Backoff(2*item.Attempts)), item.Abandoned || item.Attempts >= programAttempts
 	}
-	item.Abandoned = isPermanent(a.err) || now.Sub(item.Created) > keepTrying || !onTheWeb && item.Attempts >= programAttempts
 	if err := f.Box.Save(item); err != nil {
 		return fmt.Errorf("the outbox cannot be updated: %w", err)
 	}
@@ -245,7 +270,7 @@ func Retry(box outbox.Box) (err error) {
 
 // Discard drops every item, and returns how many there were.
 func Discard(ctx context.Context, box outbox.Box) (int, error) {
-	if len(box.Items()) == 0 {
+	if len(box.IDs()) == 0 {
 		return 0, nil
 	}
 	lock := flock.New(box.Path(sendLock))

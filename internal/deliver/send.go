@@ -88,6 +88,11 @@ func takeSnapshot(ctx context.Context, repo git.Repo, remote string) error {
 	if err != nil || remote == "" {
 		return err
 	}
+	if !strings.ContainsAny(remote, "/:") {
+		if _, err := repo.Run(ctx, "remote", "get-url", "--", remote); err != nil {
+			return permanent{fmt.Errorf("the snapshot is saved here, but %s has no remote %s", repo.Dir, remote)}
+		}
+	}
 	if err := snapshot.Push(ctx, repo, remote, ref); err != nil {
 		return fmt.Errorf("the snapshot is saved here, but not pushed: %w", err)
 	}
@@ -103,19 +108,19 @@ func run(ctx context.Context, cmd *exec.Cmd) error {
 	}
 	err = errors.New(strings.TrimSuffix(fmt.Sprintf("exit status %d: %s", status, output.Last(300)), ": "))
 	if status == 126 || status == 127 {
-		return cannotStart{err}
+		return permanent{err}
 	}
 	return err
 }
 
-// cannotStart is the shell's word that a program is missing.
-type cannotStart struct{ error }
+// permanent marks the lack of a program or a remote.
+type permanent struct{ error }
 
 // isPermanent reports whether trying again is pointless.
 func isPermanent(err error) bool {
 	if failure, ok := errors.AsType[*web.Failure](err); ok {
 		return failure.Permanent
 	}
-	_, missing := errors.AsType[cannotStart](err)
+	_, missing := errors.AsType[permanent](err)
 	return missing || errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)
 }

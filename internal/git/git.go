@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/proc"
 	"github.com/hookwright-dev/hookwright/internal/secret"
 	"github.com/hookwright-dev/hookwright/internal/text"
@@ -52,13 +54,18 @@ func (r Repo) Feed(ctx context.Context, input string, args ...string) (string, e
 	return strings.TrimSuffix(stdout.String(), "\n"), err
 }
 
-// Top returns the repository at the root of its work tree. ok is false outside one; an error says that git itself failed.
+// Top returns the repository at the root of its work tree. ok is false outside one, and for one at the
+// home folder, whose dotfiles are no project. An error says that git itself failed.
 func (r Repo) Top(ctx context.Context) (top Repo, ok bool, err error) {
 	dir, err := r.Run(ctx, "rev-parse", "--show-toplevel")
 	if err != nil && strings.Contains(err.Error(), "not a git repository") {
 		return r, false, nil
 	}
-	return Repo{dir, r.Env}, err == nil, err
+	isHome := func(variable string) bool {
+		name, home, _ := strings.Cut(variable, "=")
+		return (name == "HOME" || name == "USERPROFILE") && files.Resolve(home) == filepath.Clean(dir)
+	}
+	return Repo{filepath.Clean(dir), r.Env}, err == nil && !slices.ContainsFunc(r.Env, isHome), err
 }
 
 // Split returns the entries of an output that was asked for with -z.

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 	"time"
 
@@ -23,7 +24,9 @@ type Check struct {
 }
 
 func (k *Check) shorthand(command string) error {
-	k.Run = command
+	if k.Run = command; strings.TrimSpace(command) == "" {
+		return errors.New("the check's command is empty")
+	}
 	return nil
 }
 

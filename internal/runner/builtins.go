@@ -2,12 +2,15 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/hook"
 	"github.com/hookwright-dev/hookwright/internal/deliver/outbox"
+	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/journal"
 	"github.com/hookwright-dev/hookwright/internal/runner/briefing"
 	"github.com/hookwright-dev/hookwright/internal/runner/checks"
@@ -45,7 +48,10 @@ func deliveryHandlers(s *scene.Scene) []hook.Handler {
 	if len(notices) == 0 {
 		return nil
 	}
-	return []hook.Handler{{Name: "delivery", Event: event.OnSessionStart, Handle: func(context.Context, event.Event) (o event.Outcome, _ error) {
+	return []hook.Handler{{Name: "delivery", Event: event.OnSessionStart, Handle: func(_ context.Context, e event.Event) (o event.Outcome, _ error) {
+		if !host.Of(e).Always.Has(host.Notice) {
+			return event.Outcome{}, errors.New(strings.Join(notices, " ")) // doctor shows it.
+		}
 		for _, notice := range notices {
 			o = o.Merge(event.Outcome{Notice: "hookwright: " + notice})
 		}

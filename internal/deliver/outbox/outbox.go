@@ -116,30 +116,43 @@ func (b Box) Save(item *Item) error {
 // Remove drops an item.
 func (b Box) Remove(item *Item) error { return os.Remove(b.Path(item.ID + extension)) }
 
-// Items returns the items, oldest first. A file that cannot be read comes as an abandoned item that says why.
-func (b Box) Items() (items []*Item) {
+// IDs lists the items, oldest first.
+func (b Box) IDs() (ids []string) {
 	entries, _ := os.ReadDir(string(b)) // Without the folder, nothing has been put in.
 	for _, entry := range entries {
-		id, isItem := strings.CutSuffix(entry.Name(), extension)
-		if !isItem || strings.HasPrefix(id, ".") {
-			continue
+		if id, isItem := strings.CutSuffix(entry.Name(), extension); isItem && !strings.HasPrefix(id, ".") {
+			ids = append(ids, id)
 		}
-		item := new(Item)
-		data, err := files.Read(b.Path(entry.Name()), maxItem)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
+	}
+	return ids
+}
+
+// Get returns an item, or nil if it has gone. A file that cannot be read comes as an abandoned item that says why.
+func (b Box) Get(id string) *Item {
+	item, path := new(Item), b.Path(id+extension)
+	data, err := files.Read(path, maxItem)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, item)
+	}
+	if err == nil && item.Version != Version {
+		err = fmt.Errorf("it has version %d, and this hookwright reads %d", item.Version, Version)
+	}
+	if err != nil {
+		item = &Item{Where: path, Error: "the file cannot be read: " + err.Error(), Abandoned: true, Told: true}
+	}
+	item.ID = id
+	return item
+}
+
+// Items returns the items, oldest first.
+func (b Box) Items() (items []*Item) {
+	for _, id := range b.IDs() {
+		if item := b.Get(id); item != nil {
+			items = append(items, item)
 		}
-		if err == nil {
-			err = json.Unmarshal(data, item)
-		}
-		if err == nil && item.Version != Version {
-			err = fmt.Errorf("it has version %d, and this hookwright reads %d", item.Version, Version)
-		}
-		if err != nil {
-			item = &Item{Where: b.Path(entry.Name()), Error: "the file cannot be read: " + err.Error(), Abandoned: true, Told: true}
-		}
-		item.ID = id
-		items = append(items, item)
 	}
 	return items
 }

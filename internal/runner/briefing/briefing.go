@@ -16,6 +16,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/policy"
+	"github.com/hookwright-dev/hookwright/internal/proc"
 	"github.com/hookwright-dev/hookwright/internal/runner/scene"
 	"github.com/hookwright-dev/hookwright/internal/shell"
 )
@@ -67,6 +68,8 @@ func gather(ctx context.Context, s *scene.Scene) []part {
 	longest := slices.MaxFunc(sources, func(a, b policy.ContextSource) int { return cmp.Compare(a.Timeout, b.Timeout) })
 	deadline := cmp.Or(longest.Timeout, defaultDeadline)
 	late := fmt.Errorf("it gave no answer within %s", deadline)
+	ctx, release := proc.UntilSignal(ctx)
+	defer release()
 	ctx, cancel := context.WithTimeoutCause(ctx, deadline, late)
 	defer cancel()
 	answers := make([]chan part, len(sources))

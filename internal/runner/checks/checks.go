@@ -109,6 +109,8 @@ func (t *turn) check(ctx context.Context, k *policy.Check, stop *event.Stop) (ev
 
 // run returns how the command failed, or "" if it did not.
 func (t *turn) run(ctx context.Context, k *policy.Check) (failure string, err error) {
+	ctx, release := proc.UntilSignal(ctx)
+	defer release()
 	limited, cancel := context.WithTimeout(ctx, k.Timeout)
 	defer cancel()
 	var output proc.Tail

@@ -44,8 +44,9 @@ func stateOf(ctx context.Context, repo git.Repo) state {
 	defer cancel()
 	var s state
 	sum := fnv.New64a()
-	top, inRepo, err := repo.Top(ctx)
-	if inRepo {
+	var err error
+	// A folder that git cannot read is walked like any other.
+	if top, inRepo, _ := repo.Top(ctx); inRepo {
 		s.clean, err = describeRepo(ctx, sum, top)
 	} else {
 		err = describeFolder(ctx, sum, repo.Dir)
