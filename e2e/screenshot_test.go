@@ -1,0 +1,131 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/hookwright-dev/hookwright/e2e/rig"
+	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/journal"
+)
+
+const sampleSession = "7c1e52d4-93ab-4f60-8d27-5be0c4a1f9e3"
+
+// sampleCalls are a made-up session. Each is: agent, tool, subject, milliseconds, decision or outcome, rule and reason.
+var sampleCalls = []string{
+	"|Read|src/orders/checkout.ts|12|succeeded",
+	"|Agent|Find every caller of applyDiscount|74000|succeeded",
+	"Explore|Grep|applyDiscount|85|succeeded",
+	"Explore|Read|src/cart/totals.ts|9|succeeded",
+	"Explore|Bash|git log --oneline -5 -- src/cart|140|succeeded",
+	"|Bash|npm test -- checkout|8400|failed",
+	"|Read|.env.production|0|deny|read-credentials|This file holds credentials. Ask for the one value that you need.",
+	"|Edit|src/orders/checkout.ts|21|succeeded",
+	"|Bash|npm install decimal.js|3100|rewrite|use-pnpm|This project uses pnpm.",
+	"|Bash|git push --force origin main|0|ask|git-force-push|This would overwrite commits on origin/main.",
+	"|Bash|npm test -- checkout|7900|succeeded",
+	"|Bash|cd infra && terraform -chdir=prod apply|0|deny|apply-from-ci|Open a pull request; CI applies it.",
+	"|Bash|git commit -am 'Round discounts once, at the end'|260|succeeded",
+}
+
+func sampleRecord(call string, at time.Time, random *rand.Rand) journal.Record {
+	fields := strings.Split(call+"||", "|")
+	r := journal.New(journal.FromHook, at)
+	r.Host, r.Event, r.Session, r.Project, r.ToolUseID = event.Claude, event.OnPreToolUse, sampleSession, "/srv/code/storefront", r.ID
+	r.AgentID, r.AgentType, r.Tool, r.Decision, r.Rule, r.Reason = fields[0], fields[0], fields[1], journal.Pass, fields[5], fields[6]
+	_, _ = fmt.Sscan(fields[3], &r.DurationMS)
+	if r.Rule == "" {
+		r.Outcome = fields[4]
+	} else {
+		r.Decision = fields[4]
+	}
+	took := func(name string, micros float64) {
+		r.Handlers = append(r.Handlers, journal.Handler{Name: name, Micros: int64(micros * math.Exp(random.NormFloat64()/2))})
+	}
+	switch took("guard", 110); r.Tool {
+	case "Bash":
+		r.Command = fields[2]
+		took("apply-from-ci", 14)
+	case "Edit":
+		took("licence-check", 38000)
+		fallthrough
+	case "Read":
+		r.Paths = []string{r.Project + "/" + fields[2]}
+	default:
+		r.Detail = fields[2]
+	}
+	return r
+}
+
+// sampleActivity is a made-up day, which ends with sampleCalls.
+func sampleActivity(now time.Time) (records []journal.Record) {
+	random := rand.New(rand.NewPCG(3, 4))
+	stops := strings.Fields("apply-from-ci apply-from-ci apply-from-ci read-credentials read-credentials git-discard git-discard protect-migrations rm-outside-project")
+	for minute := 24 * 60; minute > 5; minute-- {
+		hours := float64(minute) / 60
+		busy := 0.1 + 5*math.Exp(-math.Pow(hours-1.5, 2)/3) + 4*math.Exp(-math.Pow(hours-6, 2)/2) + 4.5*math.Exp(-math.Pow(hours-20.5, 2)/6)
+		for range int(busy*2*random.Float64() + random.Float64()) {
+			call := sampleCalls[[]int{0, 4, 5, 7, 10, 12}[random.IntN(6)]]
+			if n := random.IntN(100); n < 2 {
+				call = "|Bash|make deploy|0|deny|" + stops[random.IntN(len(stops))]
+			} else if n < 6 {
+				call = sampleCalls[9]
+			}
+			r := sampleRecord(call, now.Add(-time.Duration(minute)*time.Minute+time.Duration(random.IntN(59))*time.Second), random)
+			which := minute/90*3 + random.IntN(2)
+			r.Session, r.Host = fmt.Sprintf("%08x-sample", uint32(which+1)*2654435761), rig.Hosts()[which%4]
+			r.Project = "/srv/code/" + []string{"billing-api", "storefront", "docs-site", "data-jobs", "mobile"}[which%5]
+			records = append(records, r)
+		}
+	}
+	for i, call := range sampleCalls {
+		records = append(records, sampleRecord(call, now.Add(time.Duration((i-len(sampleCalls))*21+random.IntN(12))*time.Second), random))
+	}
+	return records
+}
+
+// TestDashboardPages draws each page on sample activity. With HOOKWRIGHT_SCREENSHOTS set to a folder it
+// keeps pictures of them there; activity.png is docs/dashboard.png.
+func TestDashboardPages(t *testing.T) {
+	env := rig.Scratch(t)
+	env.Write(".claude/settings.json", `{"hooks": {"PreToolUse": [{"matcher": "bash", "hooks": [{"type": "command", "command": "./check.sh"}]}]}}`)
+	server := serveIn(t, env)
+	b := openTab(t, server.link)
+	look := func(name, path, want string) {
+		b.do(chromedp.Navigate(server.base + path))
+		b.until(`document.body.innerText.includes(%q) && (!window.live || live.textContent == "Live")`, want)
+		if dir := os.Getenv("HOOKWRIGHT_SCREENSHOTS"); dir != "" {
+			picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+			if err == nil {
+				err = os.WriteFile(filepath.Join(dir, name+".png"), picture, 0o644)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	look("empty", "/", "hookwright install")
+	server.post(t, sampleActivity(time.Now())...)
+	b.do(chromedp.EmulateViewport(1280, 860, chromedp.EmulateScale(1.5)))
+	look("activity", "/", "src/orders/checkout.ts")
+	b.do(chromedp.EmulateViewport(1280, 800))
+	look("sessions", "/sessions", "billing-api")
+	look("doctor", "/doctor", "not registered")
+	look("vet", "/vet", "check.sh")
+	b.do(chromedp.KeyEvent("t"))
+	look("session", "/session?id="+sampleSession, "Subagent Explore")
+	look("charts", "/charts", "licence-check")
+	b.do(chromedp.EmulateViewport(390, 1100))
+	look("narrow", "/", "Denials by rule")
+	look("narrow-sessions", "/sessions", "billing-api")
+}
