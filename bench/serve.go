@@ -93,9 +93,26 @@ func (s *server) ingest(count, batch int, period time.Duration) (row []string, l
 			return err
 		})
 	}
-	err = senders.Wait()
-	rate := float64(count) / time.Since(start).Seconds()
-	return []string{strconv.Itoa(count), strconv.Itoa(batch), fmt.Sprintf("%.0f", rate), ms(answers.p50())}, last, err
+	if err := senders.Wait(); err != nil {
+		return nil, last, err
+	}
+	rate := func() string { return fmt.Sprintf("%.0f", float64(count)/time.Since(start).Seconds()) }
+	stored := rate()
+	err = s.awaitIndex()
+	return []string{strconv.Itoa(count), strconv.Itoa(batch), ms(answers.p50()), stored, rate()}, last, err
+}
+
+// awaitIndex posts one more event, and waits for its session's page.
+func (s *server) awaitIndex() error {
+	session := strconv.FormatInt(time.Now().UnixNano(), 10)
+	if _, err := s.call("/events", fmt.Appendf(nil, `{"type": "marker", "session_id": %q}`, session)); err != nil {
+		return err
+	}
+	for deadline := time.Now().Add(15 * time.Minute); ; time.Sleep(20 * time.Millisecond) {
+		if _, err := s.call("/session?id="+session, nil); err == nil || time.Now().After(deadline) {
+			return err
+		}
+	}
 }
 
 // stall opens browsers that follow the changes, or ask for many pages, and never read an answer.
@@ -108,14 +125,14 @@ func (s *server) stall(browsers int) (connections []net.Conn, err error) {
 		connections = append(connections, c)
 		request := "GET %s?token=" + s.token + " HTTP/1.1\r\nHost: " + s.host + "\r\n\r\n"
 		requests := fmt.Sprintf(request, "/changes")
-		if i%10 == 0 {
+		if i%25 == 0 {
 			requests = strings.Repeat(fmt.Sprintf(request, "/"), 100)
 		}
 		if _, err := io.WriteString(c, requests); err != nil {
 			return connections, err
 		}
 	}
-	time.Sleep(3 * time.Second) // Their buffers fill.
+	time.Sleep(5 * time.Second) // Their buffers fill.
 	return connections, nil
 }
 
@@ -161,7 +178,7 @@ func (s *server) measure(count int) error {
 	if err != nil {
 		return err
 	}
-	table([]string{"Events", "In each post", "Stored and indexed a second", "Answer, p50"}, filled, turns, singles)
+	table([]string{"Events", "In each post", "Answer, p50", "Acknowledged a second", "Also indexed, a second"}, filled, turns, singles)
 
 	rows := [][]string{{"Page", "p50", "Slowest of 9"}}
 	for _, path := range []string{
@@ -180,7 +197,7 @@ func (s *server) measure(count int) error {
 }
 
 func (s *server) measureStalls(count int) error {
-	rows := [][]string{{"Stalled browsers", "Events a second", "`/`, p50"}}
+	rows := [][]string{{"Stalled browsers", "Acknowledged a second", "`/`, p50"}}
 	for i, browsers := range []int{0, 50} {
 		stalled, err := s.stall(browsers)
 		ingested, _, ingestErr := s.ingest(count+1000*i, 1000, time.Hour)
@@ -191,7 +208,7 @@ func (s *server) measureStalls(count int) error {
 		if err := errors.Join(err, ingestErr, pageErr); err != nil {
 			return err
 		}
-		rows = append(rows, []string{strconv.Itoa(browsers), ingested[2], ms(page.p50())})
+		rows = append(rows, []string{strconv.Itoa(browsers), ingested[3], ms(page.p50())})
 	}
 	table(rows...)
 	return nil

@@ -88,7 +88,10 @@ func TestDashboardInChromium(t *testing.T) {
 	b.until(`unloaded && document.activeElement.closest("details[open]").innerText.includes("go test") && rules.innerText.includes("apply-from-ci")`)
 
 	t.Log("filters live in the URL, and apply to what arrives later")
-	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent("GO TEST\r"))
+	b.do(chromedp.KeyEvent("/"))
+	// Unlike a keyboard, chromedp types a key's character even when the page has taken the key.
+	b.until(`document.activeElement.type == "search" && !(document.activeElement.value = "")`)
+	b.do(chromedp.KeyEvent("GO TEST\r"))
 	b.until(`location.search == "?text=GO+TEST"`)
 	b.lists("go test ./...")
 	server.post(t, shellRecord("ls"), shellRecord("go test -race"))

@@ -115,8 +115,10 @@ func TestDashboardPages(t *testing.T) {
 		}
 	}
 	look("empty", "/", "hookwright install")
-	server.post(t, sampleActivity(time.Now())...)
-	b.do(chromedp.EmulateViewport(1280, 860, chromedp.EmulateScale(1.5)))
+	if err := journal.Commit(env.State(), sampleActivity(time.Now())); err != nil {
+		t.Fatal(err)
+	}
+	b.do(chromedp.EmulateViewport(1280, 876, chromedp.EmulateScale(1.5)))
 	look("activity", "/", "src/orders/checkout.ts")
 	b.do(chromedp.EmulateViewport(1280, 800))
 	look("sessions", "/sessions", "billing-api")

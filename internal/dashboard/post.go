@@ -26,28 +26,24 @@ func (d *dashboard) post(w http.ResponseWriter, r *http.Request) {
 		d.refuse(w, r, status, reason)
 		return
 	}
-	select {
-	case d.storing <- struct{}{}:
-		defer func() { <-d.storing }()
-	case <-r.Context().Done():
-		d.refuse(w, r, http.StatusServiceUnavailable, "the request ended before its turn")
-		return
-	}
+	// A hook that does not wait for the answer still gets its event stored.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), patience)
+	defer cancel()
+	d.storing <- struct{}{}
+	defer func() { <-d.storing }()
 	peer, _, _ := net.SplitHostPort(r.RemoteAddr)
 	records, err := ingest.Decode(body, ingest.Options{Now: time.Now(), Peer: peer, Prompts: d.prompts})
 	if err != nil {
 		d.refuse(w, r, http.StatusBadRequest, text.Cut(secret.Redact(err.Error()), 500))
 		return
 	}
-	// Other requests' records are indexed together with these, so this client's leaving must not stop it.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), patience)
-	defer cancel()
-	if err := d.store.Add(ctx, records); err != nil {
+	if err := d.store.Accept(ctx, records); err != nil {
 		d.log.Print("storing events: ", err)
 		w.Header().Set("Retry-After", "5")
 		d.refuse(w, r, http.StatusServiceUnavailable, "the events could not be stored, so send them again; the server's log has the cause")
 		return
 	}
+	d.watcher.posted.Store(true)
 	done := receipt{Stored: len(records)}
 	if len(records) == 1 {
 		done.ID = records[0].ID

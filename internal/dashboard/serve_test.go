@@ -86,7 +86,20 @@ func (s *testServer) read(want, path string) string {
 	return s.expect(http.StatusOK, want, "GET "+path, "", "Authorization: Bearer "+s.token)
 }
 
-func (s *testServer) post(body string) { s.t.Helper(); s.expect(http.StatusOK, "stored", "POST /events", body) }
+func (s *testServer) post(body string) {
+	s.t.Helper()
+	s.expect(http.StatusOK, "stored", "POST /events", body)
+}
+
+// indexed waits until the pages show what was posted, which is durable a moment sooner.
+func (s *testServer) indexed(text string) {
+	s.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(s.read("", "/"), text); {
+		if time.Now().After(deadline) {
+			s.t.Fatalf("%q never appeared", text)
+		}
+	}
+}
 
 func pages() []string {
 	return []string{"/", "/sessions", "/session?id=s", "/charts", "/charts?last=90d", "/doctor", "/vet"}
@@ -125,14 +138,14 @@ func TestATeamServerOverTLS(t *testing.T) {
 	s.expect(401, "post token", "POST /events", toolExecuted)
 	s.expect(200, `"id"`, "POST /events", toolExecuted, "Authorization: Bearer "+tokens.Post, "Host: hooks.example.org")
 	s.expect(403, "cannot read", "GET /", "", "Authorization: Bearer "+tokens.Post)
-	s.read("tool_executed", "/")
+	s.indexed("<dt>Event</dt><dd>tool_executed")
 }
 
 func TestPostsAreRedactedOrRefused(t *testing.T) {
 	s := start(t, testenv.New(t), Options{})
 	token := secrettest.GitHub()
 	s.post(record(1, `, "reason": "it has `+token+`"`))
-	s.read("[redacted:", "/")
+	s.indexed("[redacted:")
 	if data, _ := os.ReadFile(filepath.Join(journal.Dir(s.env.State()), journal.Day(time.Now())+journal.Extension)); strings.Contains(string(data), token) {
 		t.Error("the journal holds the token")
 	}
@@ -159,6 +172,7 @@ func TestOlderPagesKeepTheFilterAndMissNothing(t *testing.T) {
 		batch.WriteString(record(i, `, "decision": "`+[]string{"pass", "deny"}[i%2]+`"`))
 	}
 	s.post(batch.String())
+	s.indexed("step 449;")
 	older := regexp.MustCompile(`id="older" href="([^"]+)"`)
 	for path, want := range map[string]int{"/?decision=deny": 225, "/session?id=s": 450} {
 		seen := 0
@@ -182,6 +196,7 @@ func TestPagesKeepOddTextAsText(t *testing.T) {
 		fields += `, "` + name + `": ODD`
 	}
 	s.post(record(1, strings.ReplaceAll(fields, "ODD", odd)))
+	s.indexed("step 1;")
 	s.env.Write(".claude/settings.json", `{"hooks": {"PreToolUse": [{"matcher": `+odd+`, "hooks": [{"type": "command", "command": `+odd+`}]}]}}`)
 	for _, path := range pages() {
 		if page := s.read("&lt;i x=", path); strings.Contains(page, "<i x") || strings.Contains(page, "\u202e") {

@@ -14,7 +14,7 @@ import (
 const (
 	pollInterval = 250 * time.Millisecond
 	// catchUpLimit is how long a page waits for the journal's newest lines.
-	catchUpLimit = 50 * time.Millisecond
+	catchUpLimit = 100 * time.Millisecond
 	heartbeat    = 20 * time.Second
 )
 
@@ -26,8 +26,10 @@ type watcher struct {
 	// changed is closed, and replaced, at each change.
 	changed atomic.Pointer[chan struct{}]
 	// looks takes requests to look now, each a channel to close afterwards.
-	looks   chan chan struct{}
+	looks chan chan struct{}
+	// The store is polled only while a browser follows it, or a post waits to be indexed.
 	streams atomic.Int64
+	posted  atomic.Bool
 	stopped chan struct{}
 }
 
@@ -48,7 +50,7 @@ func (w *watcher) run(ctx context.Context) {
 			return
 		case done = <-w.looks:
 		case <-ticks:
-			if w.streams.Load() == 0 {
+			if !w.posted.Swap(false) && w.streams.Load() == 0 {
 				continue
 			}
 		}

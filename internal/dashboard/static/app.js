@@ -94,6 +94,12 @@ function follow(button) {
   connect();
 }
 
+function search() {
+  const field = document.querySelector("input[type=search]");
+  if (field) field.focus();
+  else location.assign("/");
+}
+
 function step(by) {
   const stops = [...document.querySelectorAll(".row > summary, a.row")];
   const at = stops.indexOf(document.activeElement);
@@ -107,7 +113,7 @@ document.addEventListener("keydown", (event) => {
     return;
   }
   const action = {
-    "/": () => document.querySelector("input[type=search]")?.select(),
+    "/": search,
     j: () => step(1),
     k: () => step(-1),
     p: () => document.getElementById("live")?.click(),

@@ -2,6 +2,7 @@ package export
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -129,7 +130,8 @@ func TestAProjectShipsOnlyItsOwnRecordsAndOnlyOnceTrusted(t *testing.T) {
 	s.ship()
 	s.received()
 	p := policy.Load(policy.Options{Env: s.Getenv, Root: s.Project, Afresh: true})
-	if err := p.Consent(p.Parts()).Record(); err != nil {
+	consent, err := p.Consent(p.Gates())
+	if err := errors.Join(err, consent.Record()); err != nil {
 		t.Fatal(err)
 	}
 	s.ship()

@@ -5,8 +5,17 @@ import (
 	"database/sql"
 	"time"
 
+	"github.com/hookwright-dev/hookwright/internal/journal"
 	"github.com/hookwright-dev/hookwright/internal/journal/days"
 )
+
+// Accept is [Store.Add] for a server: it returns once the records are durable, and leaves indexing a journal to [Store.Sync].
+func (s *Store) Accept(ctx context.Context, records []journal.Record) error {
+	if s.state != "" {
+		return journal.Commit(s.state, records)
+	}
+	return s.Add(ctx, records)
+}
 
 // Tidy is the upkeep of a store that stays open. It compresses the journal's closed days, if there is a
 // journal, and deletes what is older than keep, if that is above zero.
