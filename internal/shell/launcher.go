@@ -81,7 +81,9 @@ func (e *evaluator) nix(inv *Invocation) bool {
 func (e *evaluator) gitCommands(inv *Invocation) bool {
 	if len(inv.Args) > 0 && inv.Args[0] == "rebase" {
 		const code = "-x --exec"
-		return e.launch(inv, &wrapper{code: code}, Args{Flags: Syntax{Values: code}.Parse(inv.Args).Flags})
+		e.launch(inv, &wrapper{code: code}, Args{Flags: Syntax{Values: code}.Parse(inv.Args).Flags})
+		inv.Wraps = false // the rebase has effects of its own
+		return false
 	}
 	at := slices.Index(inv.Args, "foreach")
 	if at < 1 || !slices.Contains(inv.Args[:at], "submodule") {

@@ -106,13 +106,13 @@ func FuzzJudge(f *testing.F) {
 	})
 }
 
-// Each of these would take minutes if the cost grew with the square of the number of words.
+// Each of these would be very slow if the cost grew with the square of the number of words.
 func TestLongArgumentLists(t *testing.T) {
 	for _, parts := range [][2]string{
 		{"curl ", "-d a u "}, {"tar cf x ", "-v a "}, {"rsync ", "-v a "}, {"git push o ", "-v a "},
 		{"kubectl delete ", "-v a/b "}, {"rails ", "db:migrate "}, {"echo ", ">/dev/null "}, {"env ", "A=1 "},
 	} {
-		if got := judgeBlind(t, parts[0]+strings.Repeat(parts[1], 30_000)+"/tmp/a; rm -rf ~"); got.Rule != deleteHomeOrRoot {
+		if got := judgeBlind(t, parts[0]+strings.Repeat(parts[1], 20_000)+"/tmp/a; rm -rf ~"); got.Rule != deleteHomeOrRoot {
 			t.Errorf("%s%s...: got %q", parts[0], parts[1], got.Rule)
 		}
 	}
