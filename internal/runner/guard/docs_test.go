@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -9,6 +10,8 @@ import (
 )
 
 const rulesPage = "../../../docs/guard-rules.md"
+
+var update = flag.Bool("update", false, "rewrite the rules page")
 
 // programsOf lists the programs whose command tables name a rule.
 func programsOf(id string) (programs []string) {
@@ -25,7 +28,7 @@ func programsOf(id string) (programs []string) {
 
 func renderRules() string {
 	var b strings.Builder
-	b.WriteString("# The guard's rules\n\n<!-- Made from the rules by: UPDATE_DOCS=1 go test ./internal/runner/guard -->\n\n" +
+	b.WriteString("# The guard's rules\n\n<!-- Made from the rules by: go test ./internal/runner/guard -run RulesPage -update -->\n\n" +
 		"[The guard](guard.md) says how commands are read and how to change a rule's level. The tests run every example below,\n" +
 		"for a project in `~/project` whose repository has work to lose.\n")
 	family := ""
@@ -44,12 +47,12 @@ func renderRules() string {
 }
 
 func TestRulesPageIsCurrent(t *testing.T) {
-	if os.Getenv("UPDATE_DOCS") != "" {
+	if *update {
 		if err := os.WriteFile(rulesPage, []byte(renderRules()), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
 	if page, err := os.ReadFile(rulesPage); err != nil || string(page) != renderRules() {
-		t.Errorf("%s is out of date (%v); run the tests with UPDATE_DOCS=1", rulesPage, err)
+		t.Errorf("%s is out of date (%v); run the tests with -update", rulesPage, err)
 	}
 }
