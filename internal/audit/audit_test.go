@@ -43,6 +43,21 @@ func written(t *testing.T, env *testenv.Env) (count int) {
 	return count
 }
 
+func callsIn(t *testing.T, f *transcript.File) (calls []string) {
+	note := func(c *transcript.Call) error {
+		calls = append(calls, fmt.Sprint(c.Session, c.ToolUseID, c.ToolName, RecordOf(f, c, "").Command, string(c.Outcome)))
+		return nil
+	}
+	end, err := f.Read(transcript.Position{}, note)
+	must(t, err)
+	open, err := f.Unfinished(end)
+	must(t, err)
+	for _, c := range open {
+		must(t, note(c))
+	}
+	return calls
+}
+
 // The transcripts are the real clients'. They grow in steps that end in the middle of lines and of calls.
 func TestGrowingTranscriptsAreTakenInOnce(t *testing.T) {
 	for _, table := range slices.DeleteFunc(slices.Clone(host.All()), func(t *host.Table) bool { return !transcript.Supported(t) }) {
@@ -56,16 +71,7 @@ func TestGrowingTranscriptsAreTakenInOnce(t *testing.T) {
 			contents := map[string][]byte{}
 			for _, f := range found {
 				contents[f.Path], _ = os.ReadFile(f.Path)
-				note := func(c *transcript.Call) error {
-					want = append(want, fmt.Sprint(c.Session, c.ToolUseID, c.ToolName, RecordOf(&f, c, "").Command, string(c.Outcome)))
-					return nil
-				}
-				end, err := f.Read(transcript.Position{}, note)
-				must(t, err)
-				open, _ := f.Unfinished(end)
-				for _, c := range open {
-					must(t, note(c))
-				}
+				want = append(want, callsIn(t, &f)...)
 				must(t, journal.Transcript{Host: table.ID, Project: env.Project, Path: f.Path}.Watch(env.State()))
 			}
 			const steps = 7

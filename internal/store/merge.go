@@ -145,7 +145,7 @@ func entryOf(r *journal.Record, keys []linkKey, linked map[linkKey][]*Entry) (fo
 			case rewritten && (e.Tool != r.Tool || e.Rewritten != r.Content() && e.Content() != r.Content()):
 			case rewritten && part == before && journal.SameMoment(own, e.parts[before]):
 				return e // The host has shown a later copy of the runner what an earlier one made of the call.
-			case e.parts[part] != "" || !exact && !(pairedByContent(r) && fits(r, e)):
+			case e.parts[part] != "" || !exact && (!pairedByContent(r) || !fits(r, e)):
 			// Transcripts list equal calls in order. A hook hears of no end after a refusal, so it takes the latest.
 			case found == nil, part == after && e.Row > found.Row, part != after && e.Row < found.Row:
 				found = e

@@ -45,7 +45,7 @@ func (tx *transaction) expire(ctx context.Context, before int64) (more bool, err
 		e, err := scanEntry(rows)
 		gone = append(gone, change{before: e})
 		return err
-	})(tx.QueryContext(ctx, tx.dialect.bind(`DELETE FROM entries e WHERE id IN (SELECT id FROM entries WHERE id < ? ORDER BY id LIMIT ?)
+	})(tx.QueryContext(ctx, tx.dialect.bind(`DELETE FROM entries e WHERE id IN (SELECT id FROM entries WHERE id < ? ORDER BY id LIMIT ?) //nolint:rowserrcheck // each checks it.
 		RETURNING `+entryColumns), before, recordsPerBatch))
 	if err != nil || len(gone) == 0 {
 		return false, err

@@ -101,7 +101,7 @@ func (tx *transaction) values(ctx context.Context, statement, tuple string, args
 		if scan == nil {
 			_, err = prepared.ExecContext(ctx, args[:count*width]...)
 		} else {
-			err = each(scan)(prepared.QueryContext(ctx, args[:count*width]...))
+			err = each(scan)(prepared.QueryContext(ctx, args[:count*width]...)) //nolint:rowserrcheck // each checks it.
 		}
 		if err != nil {
 			return err
@@ -113,7 +113,7 @@ func (tx *transaction) values(ctx context.Context, statement, tuple string, args
 
 // query calls scan for each row.
 func (s *Store) query(ctx context.Context, query string, args []any, scan func(*sql.Rows) error) error {
-	return each(scan)(s.db.QueryContext(ctx, s.dialect.bind(query), args...))
+	return each(scan)(s.db.QueryContext(ctx, s.dialect.bind(query), args...)) //nolint:rowserrcheck // each checks it.
 }
 
 func each(scan func(*sql.Rows) error) func(*sql.Rows, error) error {

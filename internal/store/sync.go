@@ -111,7 +111,7 @@ func (tx *transaction) forget(ctx context.Context, cursor days.Cursor, stale []s
 			e, err := scanEntry(found)
 			gone, rows, from = append(gone, change{before: e}), append(rows, e.Row), e.Row+1
 			return err
-		})(tx.QueryContext(ctx, `SELECT `+entryColumns+` FROM entries e WHERE day IN `+tuple(len(args))+` AND id >= ? ORDER BY id LIMIT ?`,
+		})(tx.QueryContext(ctx, `SELECT `+entryColumns+` FROM entries e WHERE day IN `+tuple(len(args))+` AND id >= ? ORDER BY id LIMIT ?`, //nolint:rowserrcheck // each checks it.
 			slices.Concat(args, []any{from, recordsPerBatch})...))
 		if err == nil {
 			err = tx.values(ctx, `DELETE FROM entries WHERE id IN (%s)`, "?", rows, nil)

@@ -258,12 +258,8 @@ var hooksDisabled = Rule{
 }
 
 func (f *File) offSwitch() *settings.Node {
-	loading := f.Host.Loading()
-	if off := f.Doc.Get(loading.DisableKey); loading.DisableKey != "" && off.True() {
-		return off
-	}
-	if on := f.Doc.Path(loading.EnableKey); loading.EnableKey != "" && on.Is(settings.KindBool) && !on.True() {
-		return on
+	if setting, off := f.Switch(); off {
+		return setting
 	}
 	return nil
 }
