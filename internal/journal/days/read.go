@@ -75,6 +75,9 @@ func (d day) replaced(m Mark) bool {
 	if d.archive != m.Archive {
 		return d.archive < m.Archive
 	}
+	if d.plain == m.Offset && journal.Closed(d.name, time.Now()) {
+		return false // Opening every old day would be most of a query's time.
+	}
 	return m.Offset > 0 && (d.plain < m.Offset || head(d.path, m.Offset) != m.Head)
 }
 
