@@ -24,6 +24,7 @@ async one, stays where it is.`,
   hookwright adopt
   hookwright adopt --scope user --yes`,
 		Args: cobra.NoArgs,
+		PreRun: outliveReader,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			request, err := flags.request()
 			if err != nil {

@@ -25,6 +25,7 @@ Run it in your own terminal: the guard stops an agent that tries to.`,
   hookwright allow --list
   hookwright allow --revoke 2`,
 		Args: cobra.NoArgs,
+		PreRun: outliveReader,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			desk := allow.Desk{Out: cmd.OutOrStdout()}
 			if desk.Env, desk.Root, err = here(); err != nil {

@@ -19,6 +19,7 @@ Other hooks and the file's layout stay as they are. Run it again when the policy
   hookwright install --scope project    # in files that you commit for the team
   hookwright install --host codex --dry-run`,
 		Args: cobra.NoArgs,
+		PreRun: outliveReader,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			request, err := flags.request()
 			if err != nil {

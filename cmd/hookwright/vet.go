@@ -96,6 +96,9 @@ func (f *vetFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	// Nearly all that a run allocates lives until it ends, so collecting often gains nothing.
 	debug.SetGCPercent(400)
+	if f.fix {
+		outliveReader(cmd, args)
+	}
 	if f.fix || f.diff {
 		if err := f.repair(cmd.OutOrStdout(), cmd.ErrOrStderr()); err != nil || f.diff {
 			return err

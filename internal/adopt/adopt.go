@@ -231,6 +231,7 @@ func (p *Plan) Show(w io.Writer) {
 // Apply makes the changes in an order that leaves no hook out at any moment: a hook leaves its file only
 // once its rule is in force. After an interruption it may run twice, until adopt is run again.
 func (p *Plan) Apply(w io.Writer) error {
+	defer p.request.Lock()()
 	for _, step := range p.steps() {
 		if err := step(); err != nil {
 			return fmt.Errorf("%w; no hook was lost, and running adopt again completes the move", err)

@@ -213,14 +213,18 @@ func (p *Plan) Apply() error {
 	if err := p.list.Apply(); err != nil || !p.Changes() {
 		return err
 	}
+	var err error
 	if !p.removal {
-		if err := p.receipt.save(p.Env); err != nil {
-			return err
-		}
-		return p.Edit.Apply()
+		err = p.receipt.save(p.Env)
 	}
-	if err := p.Edit.Apply(); err != nil {
-		return err
+	if err == nil {
+		err = p.Edit.Apply()
+	}
+	if err != nil {
+		return errors.Join(err, Edit{p.list.Path, p.list.After, p.list.Before}.Apply())
+	}
+	if !p.removal {
+		return nil
 	}
 	for dir := filepath.Dir(p.Path); len(dir) > len(p.root) && dir != p.receipt.Folder; dir = filepath.Dir(dir) {
 		// os.Remove leaves a folder that is not empty, but would take a link to one.

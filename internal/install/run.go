@@ -24,6 +24,7 @@ type Request struct {
 
 // Install registers the runner for what the policy needs. A host whose file cannot be edited does not hold up the others.
 func (r Request) Install(out io.Writer) error {
+	defer r.Lock()()
 	needs, err := r.Needs()
 	if err != nil {
 		return err
@@ -60,6 +61,7 @@ func (r Request) hostsToInstall(out io.Writer) []*host.Table {
 
 // Uninstall removes the runner's entries, from every host unless some are named.
 func (r Request) Uninstall(out io.Writer) error {
+	defer r.Lock()()
 	hosts := r.Hosts
 	if len(hosts) == 0 {
 		hosts = slices.DeleteFunc(slices.Clone(host.All()), func(t *host.Table) bool { return !slices.Contains(registration.Scopes(t), r.Scope) })

@@ -15,7 +15,10 @@ import (
 
 // A trust record is lines of text: this header, the policy's path, a "part" line with each trusted part's
 // seal, and a "stops" line with the label of each that is a safety check.
-const trustHeader = "hookwright-trust 1\n"
+const (
+	trustFormat = "hookwright-trust "
+	trustHeader = trustFormat + "1\n"
+)
 
 // maxScript bounds a script that is hashed each time it is about to run.
 const maxScript = 256 << 20
@@ -160,6 +163,9 @@ func (p *Policy) Consent(parts []*Gate) (Consent, error) {
 	path, err := p.trustFile()
 	if err != nil {
 		return Consent{}, err
+	}
+	if old, _ := files.Read(path, MaxSize); strings.HasPrefix(string(old), trustFormat) && !strings.HasPrefix(string(old), trustHeader) {
+		return Consent{}, errors.New(path + " is the trust record of a newer hookwright; upgrade this one, or drop the record with `hookwright trust --revoke`")
 	}
 	var record strings.Builder
 	record.WriteString(p.trustPreamble())

@@ -123,7 +123,7 @@ func Run(ctx context.Context, root string, found []*settings.File, only string, 
 	case len(hooks) == 0 && only != "":
 		return nil, fmt.Errorf("no hook under %s is registered on %s", root, only)
 	case len(runnable) == 0 && o.Payload != nil:
-		return nil, fmt.Errorf("no hook under %s would be started for %s; check its hook_event_name and tool_name", root, o.Payload.name)
+		return nil, fmt.Errorf("no hook under %s would be started for %s; compare its hook_event_name, tool_name and tool_input with the hooks' matcher and if", root, o.Payload.name)
 	}
 	return report, each(ctx, root, runnable, o, func(p *prober, h *settings.Hook) error { return p.examine(ctx, h, trials[h], results[h]) })
 }

@@ -153,3 +153,17 @@ func TestMeasureLeavesOutAFailingHook(t *testing.T) {
 		t.Errorf("%+v, %v", costs, err)
 	}
 }
+
+func TestOnlyAToolThatCouldExistIsMadeUp(t *testing.T) {
+	for matcher, want := range map[string]string{"Bash(git push*)": "", "mcp__(db|files)__.*": "mcp__db__sample", "^(mcp__a__b|mcp__c__d)$": "mcp__a__b"} {
+		env := testenv.New(t)
+		register(env, ".claude/settings.json", "PreToolUse", matcher, "true", "")
+		got := ""
+		for _, trial := range trialsFor(find(t, env)[0].Hooks[0]) {
+			got += trial.tool
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", matcher, got, want)
+		}
+	}
+}

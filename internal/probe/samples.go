@@ -3,6 +3,7 @@ package probe
 import (
 	"encoding/json"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -110,13 +111,7 @@ func toolTrials(h *settings.Hook, fires *matcher.Matcher) []trial {
 		}
 	}
 	if len(trials) == 0 {
-		// The table lists no MCP tools, so a name is made up from the matcher.
-		spell := strings.NewReplacer(".*", "sample", ".+", "sample", "*", "_sample", "(?:", "", "(", "", ")", "", "^", "", "$", "", `\`, "")
-		for name := range strings.SplitSeq(spell.Replace(h.Matcher), "|") {
-			if fires.Matches(name) {
-				trials = append(trials, trial{label: name, tool: name})
-			}
-		}
+		trials = madeUpTrials(h.File.Host, fires)
 	}
 	if h.If == "" || len(trials) == 0 {
 		return trials
@@ -127,6 +122,22 @@ func toolTrials(h *settings.Hook, fires *matcher.Matcher) []trial {
 	// The host would not start the hook for any of them, so its answer is no wrong deny.
 	trials[0].harmless, trials[0].label = false, trials[0].label+" (outside the hook's if)"
 	return trials[:1]
+}
+
+// madeUpTrials spells a name from each branch of the matcher, since the table lists no MCP tools.
+func madeUpTrials(table *host.Table, fires *matcher.Matcher) (trials []trial) {
+	group := regexp.MustCompile(`\((?:\?:)?([^|()]*)[^()]*\)`)
+	spell := strings.NewReplacer(".*", "sample", ".+", "sample", "*", "_sample", "(?:", "", "(", "", ")", "", "^", "", "$", "", `\`, "")
+	for _, branch := range fires.Alternatives() {
+		// Bash(git push*) is a permission rule in the wrong place, and no tool is called "Bashgit push".
+		if tool, _, _ := strings.Cut(branch, "("); table.Tool(tool) != nil {
+			continue
+		}
+		if name := spell.Replace(group.ReplaceAllString(branch, "$1")); fires.Matches(name) {
+			trials = append(trials, trial{label: name, tool: name})
+		}
+	}
+	return trials
 }
 
 func callTrials(tool string, kind event.ToolKind) []trial {

@@ -26,7 +26,8 @@ type Change struct {
 	Executable    bool
 
 	file string
-	data []byte
+	// read is the content that data was made from.
+	read, data []byte
 }
 
 // maxRounds bounds the repairs that uncover others, as correcting an event's name uncovers its matcher.
@@ -58,7 +59,7 @@ func Fixes(options Options) ([]*Change, error) {
 				}
 				c := change(f.Path)
 				if c.Before == nil {
-					c.Before = []byte(t.mask(string(f.Data)))
+					c.Before, c.read = []byte(t.mask(string(f.Data))), f.Data
 				}
 				c.After, c.data, overlay[f.Path], progress = []byte(t.mask(string(data))), data, data, true
 			}
@@ -73,6 +74,12 @@ func Fixes(options Options) ([]*Change, error) {
 // Apply makes the change. A file is replaced atomically, and keeps its mode and any link to it.
 func (c *Change) Apply() error {
 	if c.data != nil {
+		switch now, err := os.ReadFile(c.file); {
+		case err != nil || bytes.Equal(now, c.data):
+			return err
+		case !bytes.Equal(now, c.read):
+			return fmt.Errorf("%s changed in the meantime and was left alone; run the command again", c.Path)
+		}
 		return files.Write(c.file, c.data, 0o644)
 	}
 	info, err := os.Stat(c.file)

@@ -53,8 +53,10 @@ func Load(project string) (List, error) {
 		return l, nil
 	}
 	l.Data = data
-	for i, line := range strings.Split(string(data), "\n") {
-		switch line = tidy(line); {
+	for i, raw := range strings.Split(string(data), "\n") {
+		switch line := tidy(raw); {
+		case strings.Contains(strings.TrimRight(raw, "\r\x00"), "\r"):
+			return l, fmt.Errorf("%s:%d: a line ends in CR alone; save the file with LF or CRLF", l.Path, i+1)
 		case line == "", line == version, line[0] == '#':
 		case strings.HasPrefix(line, "version "):
 			return l, fmt.Errorf("%s:%d: this hookwright reads only %s; upgrade it", l.Path, i+1, version)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/gofrs/flock"
 
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/journal/days"
@@ -60,20 +62,37 @@ func (d Desk) Add(r Request) error {
 	if err != nil {
 		return err
 	}
+	err = d.update(func(grants []grant.Grant) ([]grant.Grant, error) {
+		return append(slices.DeleteFunc(grants, func(old grant.Grant) bool {
+			old.Until = g.Until
+			return old == g
+		}), g), nil
+	})
+	if err == nil {
+		fmt.Fprintln(d.Out, "Allowed:", describe(g))
+	}
+	return err
+}
+
+// update changes the grants under a lock, so that of two commands at once neither undoes the other.
+func (d Desk) update(change func([]grant.Grant) ([]grant.Grant, error)) error {
+	if err := os.MkdirAll(d.State, 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(filepath.Join(d.State, "grants.lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
 	store := grant.In(d.State)
 	grants, err := store.Load()
+	if err == nil {
+		grants, err = change(grants)
+	}
 	if err != nil {
 		return err
 	}
-	grants = slices.DeleteFunc(grants, func(old grant.Grant) bool {
-		old.Until = g.Until
-		return old == g
-	})
-	if err := store.Save(append(grants, g)); err != nil {
-		return err
-	}
-	fmt.Fprintln(d.Out, "Allowed:", describe(g))
-	return nil
+	return store.Save(grants)
 }
 
 func (d Desk) grantFor(r Request) (g grant.Grant, err error) {
@@ -162,18 +181,16 @@ func (d Desk) List() error {
 
 // Revoke takes back the grant with this number in the list.
 func (d Desk) Revoke(number int) error {
-	store := grant.In(d.State)
-	grants, err := store.Load()
-	if err != nil {
-		return err
+	var revoked grant.Grant
+	err := d.update(func(grants []grant.Grant) ([]grant.Grant, error) {
+		if number < 1 || number > len(grants) {
+			return nil, fmt.Errorf("there is no grant %d; `hookwright allow --list` numbers them", number)
+		}
+		revoked = grants[number-1]
+		return slices.Delete(grants, number-1, number), nil
+	})
+	if err == nil {
+		fmt.Fprintln(d.Out, "Revoked:", describe(revoked))
 	}
-	if number < 1 || number > len(grants) {
-		return fmt.Errorf("there is no grant %d; `hookwright allow --list` numbers them", number)
-	}
-	revoked := grants[number-1]
-	if err := store.Save(slices.Delete(grants, number-1, number)); err != nil {
-		return err
-	}
-	fmt.Fprintln(d.Out, "Revoked:", describe(revoked))
-	return nil
+	return err
 }

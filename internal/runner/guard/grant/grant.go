@@ -2,6 +2,7 @@
 package grant
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -89,11 +90,11 @@ func (s Store) Load() ([]Grant, error) {
 		return nil, err
 	}
 	var stored document
-	if err := json.Unmarshal(data, &stored); err != nil {
-		return nil, fmt.Errorf("%s is damaged (%w); delete it to start without grants", s.path(), err)
-	}
-	if stored.Version != Version {
-		return nil, fmt.Errorf("%s has format %d, and this hookwright reads format %d", s.path(), stored.Version, Version)
+	switch err := json.Unmarshal(data, &stored); {
+	case stored.Version > Version:
+		return nil, fmt.Errorf("%s has version %d, and this hookwright reads %d; upgrade it", s.path(), stored.Version, Version)
+	case err != nil || stored.Version != Version:
+		return nil, fmt.Errorf("%s is damaged (%w); delete it to start without grants", s.path(), cmp.Or(err, errors.New("it has no version")))
 	}
 	return slices.DeleteFunc(stored.Grants, func(g Grant) bool { return !time.Now().Before(g.Until) }), nil
 }
