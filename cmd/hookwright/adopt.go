@@ -23,7 +23,7 @@ async one, stays where it is.`,
 		Example: `  hookwright adopt --dry-run
   hookwright adopt
   hookwright adopt --scope user --yes`,
-		Args: cobra.NoArgs,
+		Args:   cobra.NoArgs,
 		PreRun: outliveReader,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			request, err := flags.request()

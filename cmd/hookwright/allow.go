@@ -24,7 +24,7 @@ Run it in your own terminal: the guard stops an agent that tries to.`,
   hookwright allow --rule database-reset --command 'rails db:reset' --until 2030-01-31
   hookwright allow --list
   hookwright allow --revoke 2`,
-		Args: cobra.NoArgs,
+		Args:   cobra.NoArgs,
 		PreRun: outliveReader,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			desk := allow.Desk{Out: cmd.OutOrStdout()}

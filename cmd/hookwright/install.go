@@ -18,7 +18,7 @@ Other hooks and the file's layout stay as they are. Run it again when the policy
 		Example: `  hookwright install                    # every agent found, in all your projects
   hookwright install --scope project    # in files that you commit for the team
   hookwright install --host codex --dry-run`,
-		Args: cobra.NoArgs,
+		Args:   cobra.NoArgs,
 		PreRun: outliveReader,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			request, err := flags.request()

@@ -13,7 +13,7 @@ func newUninstallCommand() *cobra.Command {
 and edits that you have made stay. The policy and the journal are kept.`,
 		Example: `  hookwright uninstall
   hookwright uninstall --scope project --dry-run`,
-		Args: cobra.NoArgs,
+		Args:   cobra.NoArgs,
 		PreRun: outliveReader,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			request, err := flags.request()
