@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hookwright-dev/hookwright/internal/bar/ratchet"
 	"github.com/hookwright-dev/hookwright/internal/deliver/outbox"
 	"github.com/hookwright-dev/hookwright/internal/policy"
 	"github.com/hookwright-dev/hookwright/internal/testenv"
@@ -66,7 +68,9 @@ func (u user) files() map[string]string {
 	found := map[string]string{}
 	_ = fs.WalkDir(os.DirFS(u.Project), ".", func(name string, _ fs.DirEntry, _ error) error {
 		if data, err := os.ReadFile(filepath.Join(u.Project, name)); err == nil && strings.TrimRight(name, "0123456789") == name {
-			found[name] = string(data)
+			if found[name] = string(data); name == ratchet.Name { // Its order means nothing.
+				found[name] = strings.Join(slices.Sorted(strings.Lines(found[name])), "")
+			}
 		}
 		return nil
 	})
@@ -139,7 +143,7 @@ func TestAnInterruptedCommandLosesNothing(t *testing.T) {
 				for _, all := range []map[string]string{before, after} {
 					for file := range all {
 						// The ratchet's list grows and shrinks host by host.
-						if now[file] != before[file] && now[file] != after[file] && file != ".hookwright-ratchet" {
+						if now[file] != before[file] && now[file] != after[file] && file != ratchet.Name {
 							t.Errorf("%s: %s is now %q", fault, file, now[file])
 						}
 					}
