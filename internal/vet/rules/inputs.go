@@ -212,7 +212,7 @@ var phantomEnvVar = Rule{
 					found.Advise("Use $%s.", h.rootVar())
 				}
 			}
-			group, phantom := h.expectedIn(o.Name)
+			group, phantom := h.expectedIn(o)
 			actual := func(other *script.Origin) bool {
 				return other.Source != script.FromEnv || slices.Contains(h.Host.Env, other.Name)
 			}
@@ -235,7 +235,8 @@ func (h *Hook) configures(name string) bool {
 }
 
 // expectedIn reports whether a variable is named after the event's data, and if so the group of that data.
-func (h *Hook) expectedIn(name string) (group int, phantom bool) {
+func (h *Hook) expectedIn(variable *script.Origin) (group int, phantom bool) {
+	name := variable.Name
 	if slices.Contains(h.Host.Env, name) {
 		return -1, false
 	}
@@ -256,7 +257,9 @@ func (h *Hook) expectedIn(name string) (group int, phantom bool) {
 	// Without a host's prefix the name may be the author's own, set by code that was not read.
 	typical := group >= 0 && strings.HasPrefix(rest, "TOOL_") || shell.Listed("FILE_PATH USER_PROMPT", name) ||
 		strings.Contains(name, "_") && slices.Contains(payloadFields(h.Host, h.Event), name)
-	return group, typical && len(h.Code.Gaps) == 0 && !slices.ContainsFunc(h.Code.Evals, func(e *script.Eval) bool { return e.By == "eval" })
+	return group, typical && len(h.Code.Gaps) == 0 && !slices.ContainsFunc(h.Code.Evals, func(e *script.Eval) bool {
+		return e.By == "eval" && e.Order < variable.Order
+	})
 }
 
 // lacksRoot reports whether the command line starts a path from a root variable that is not set, with no default.

@@ -129,7 +129,7 @@ func (t *Trail) History() *History {
 	}
 	r := reader{History: &History{}, seen: map[*Trail]bool{}}
 	r.read(t, true)
-	for i := 0; i < len(r.forks) && len(r.seen) < maxHistory; i++ {
+	for i := 0; i < min(len(r.forks), maxForks) && len(r.seen) < maxHistory; i++ {
 		fork := r.forks[i]
 		// Where the value is known to be one constant, the ways to the others were not taken.
 		if slices.ContainsFunc(fork.ways, func(c alternative) bool { return c.value != nil && c.value.kind == str && r.seen[c.trail] }) {
@@ -144,7 +144,11 @@ func (t *Trail) History() *History {
 	return r.History
 }
 
-const maxHistory = 1500
+// A history is cut off after so many steps, and so many forks of those nearest to its end.
+const (
+	maxHistory = 1500
+	maxForks   = 60
+)
 
 // reader takes all that is certain first, so that a step that is reached both ways counts as certain.
 type reader struct {
