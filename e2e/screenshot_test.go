@@ -29,7 +29,7 @@ var sampleCalls = []string{
 	"Explore|Read|src/cart/totals.ts|9|succeeded",
 	"Explore|Bash|git log --oneline -5 -- src/cart|140|succeeded",
 	"|Bash|npm test -- checkout|8400|failed",
-	"|Read|.env.production|0|deny|read-credentials|This file holds credentials. Ask for the one value that you need.",
+	"|Read|.env.production|0|deny|credential-read|This file holds credentials. Ask for the one value that you need.",
 	"|Edit|src/orders/checkout.ts|21|succeeded",
 	"|Bash|npm install decimal.js|3100|rewrite|use-pnpm|This project uses pnpm.",
 	"|Bash|git push --force origin main|0|ask|git-force-push|This would overwrite commits on origin/main.",
@@ -70,7 +70,7 @@ func sampleRecord(call string, at time.Time, random *rand.Rand) journal.Record {
 // sampleActivity is a made-up day, which ends with sampleCalls.
 func sampleActivity(now time.Time) (records []journal.Record) {
 	random := rand.New(rand.NewPCG(3, 4))
-	stops := strings.Fields("apply-from-ci apply-from-ci apply-from-ci read-credentials read-credentials git-discard git-discard protect-migrations rm-outside-project")
+	stops := strings.Fields("apply-from-ci apply-from-ci apply-from-ci credential-read credential-read git-discard-changes git-discard-changes protect-migrations delete-outside-project")
 	for minute := 24 * 60; minute > 5; minute-- {
 		hours := float64(minute) / 60
 		busy := 0.1 + 5*math.Exp(-math.Pow(hours-1.5, 2)/3) + 4*math.Exp(-math.Pow(hours-6, 2)/2) + 4.5*math.Exp(-math.Pow(hours-20.5, 2)/6)

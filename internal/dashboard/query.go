@@ -89,7 +89,7 @@ type menu struct {
 func (q *query) Menu(name, unset string, options ...string) menu {
 	m := menu{name, unset, q.Get(name), options}
 	if m.Value != "" && !slices.Contains(options, m.Value) {
-		m.Options = append(options, m.Value)
+		m.Options = append(m.Options, m.Value)
 	}
 	return m
 }

@@ -57,7 +57,7 @@ func TestOnlyAnEventWithItsOwnTimeCanBeAResend(t *testing.T) {
 
 func TestBatches(t *testing.T) {
 	for body, want := range map[string]int{
-		"[" + ours + ", " + minimal + "," + wrapped + "]\n": 3, "\ufeff" + ours + "\r\n\r\n" + minimal + "\r\n": 2, " [ ] ": 0,
+		"[" + ours + ", " + minimal + "," + wrapped + "]\n": 3, "\ufeff" + ours + "\r\n\r\n" + minimal + "\r\n": 2, "\t[ ]\n": 0,
 	} {
 		if got := decode(t, body, options); len(got) != want {
 			t.Errorf("%q gives %d records", body, len(got))

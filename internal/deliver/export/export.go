@@ -178,6 +178,9 @@ func (s *shipment) attempt(ctx context.Context) error {
 	}
 	now := time.Now().UTC()
 	p.Where, p.Error, p.Since, p.Attempts, p.Permanent = s.Where(), cause.Error(), cmp.Or(p.Since, now), p.Attempts+1, failure.Permanent
+	if s.Project {
+		p.Where += " in " + s.options.Project
+	}
 	p.NotBefore, p.Next = now.Add(failure.RetryAfter), now.Add(failure.RetryAfter)
 	if !p.Permanent {
 		p.Next = now.Add(max(failure.RetryAfter, web.Backoff(p.Attempts)))
@@ -209,7 +212,7 @@ func (s *shipment) ship(ctx context.Context) error {
 	return days.Read(s.state, s.progress.Cursor, recordsPerBatch, func(batch days.Batch) error {
 		// A record with a sender is another computer's. Passing it on could make a loop.
 		records := slices.DeleteFunc(batch.Records, func(r journal.Record) bool {
-			return r.Sender != "" || s.Export.Project && r.Project != s.options.Project
+			return r.Sender != "" || s.Project && r.Project != s.options.Project
 		})
 		for i := range records {
 			records[i].Sender = to.sender
