@@ -40,13 +40,13 @@ func (s *Store) Tidy(ctx context.Context, now time.Time, keep time.Duration) err
 
 // expire deletes one batch of the entries before a row, so that other writers get their turns.
 func (tx *transaction) expire(ctx context.Context, before int64) (more bool, err error) {
+	const query = `DELETE FROM entries e WHERE id IN (SELECT id FROM entries WHERE id < ? ORDER BY id LIMIT ?) RETURNING ` + entryColumns
 	var gone []change
 	err = each(func(rows *sql.Rows) error {
 		e, err := scanEntry(rows)
 		gone = append(gone, change{before: e})
 		return err
-	})(tx.QueryContext(ctx, tx.dialect.bind(`DELETE FROM entries e WHERE id IN (SELECT id FROM entries WHERE id < ? ORDER BY id LIMIT ?) //nolint:rowserrcheck // each checks it.
-		RETURNING `+entryColumns), before, recordsPerBatch))
+	})(tx.QueryContext(ctx, tx.dialect.bind(query), before, recordsPerBatch)) //nolint:rowserrcheck // each checks it.
 	if err != nil || len(gone) == 0 {
 		return false, err
 	}
