@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/tidwall/gjson"
 
 	"github.com/hookwright-dev/hookwright/internal/bar/ratchet"
 	"github.com/hookwright-dev/hookwright/internal/deliver/outbox"
@@ -238,5 +239,21 @@ func TestAFlushWithoutRoomLosesNothing(t *testing.T) {
 	defer mu.Unlock()
 	if taken != 1 {
 		t.Errorf("%d delivered: %s", taken, out)
+	}
+}
+
+func TestAnEntryStartsTheRunnerFromAHomeWithASpaceAndAnAccent(t *testing.T) {
+	u := newUser(t)
+	u.Write("~/.local/bin/hookwright-hook", "#!/bin/sh\necho started \"$@\"\n")
+	u.Vars["PATH"] = filepath.Join(u.Home, ".local", "bin") + ":" + u.Vars["PATH"]
+	u.run("install --host codex")
+	data, _ := os.ReadFile(filepath.Join(u.Home, ".codex", "hooks.json"))
+	command := gjson.GetBytes(data, "hooks.PreToolUse.0.hooks.0.command").Str
+	if out, err := u.Command("sh", "-c", command).CombinedOutput(); string(out) != "started --host codex --event PreToolUse\n" || !strings.Contains(command, "André") {
+		t.Errorf("%s: %s, %v", command, out, err)
+	}
+	// Approving a hook is the person's step.
+	if written, _ := os.ReadDir(filepath.Join(u.Home, ".codex")); len(written) != 1 {
+		t.Errorf("install wrote %v", written)
 	}
 }

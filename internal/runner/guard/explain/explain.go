@@ -32,6 +32,7 @@ type Question struct {
 
 // Answer is what the runner makes of it.
 type Answer struct {
+	Version     int          `json:"version"`
 	Invocations []Invocation `json:"invocations"`
 	// Verdict is the journal's word for the decision.
 	Verdict string `json:"verdict"`
@@ -64,7 +65,7 @@ func Explain(ctx context.Context, q Question) (Answer, error) {
 	}
 	p := policy.Load(policy.Options{Env: q.Env, Root: q.Root})
 	outcome := runner.Rehearsal{Policy: p, Env: q.Env, Grants: true}.Decide(ctx, e).Outcome
-	answer := Answer{Invocations: []Invocation{}, Verdict: runner.Verdict(outcome), Rule: outcome.Rule, Reason: outcome.Reason}
+	answer := Answer{Version: 1, Invocations: []Invocation{}, Verdict: runner.Verdict(outcome), Rule: outcome.Rule, Reason: outcome.Reason}
 
 	analysis := (&scene.Scene{Policy: p, Env: q.Env}).Shell(event.CallOf(e))
 	for _, inv := range analysis.Invocations {
