@@ -1,18 +1,14 @@
 package policy
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 )
 
 // The limits on a policy file.
@@ -63,50 +59,17 @@ func decodeFile(source []byte, origin Origin) (*File, error) {
 }
 
 // document returns the file's one YAML document, or nil if it has none or does not parse.
-func (r *reading) document(source []byte) (root *yaml.Node) {
-	decoder := yaml.NewDecoder(bytes.NewReader(source))
-	for {
-		var document yaml.Node
-		err := decoder.Decode(&document)
-		switch {
-		case errors.Is(err, io.EOF):
-			return root
-		case err != nil:
-			r.problems = append(r.problems, syntaxProblem(r.Path, err))
-			return nil
-		case len(document.Content) == 0 || isNull(document.Content[0]):
-		case root != nil:
-			checker{r, document.Content[0]}.fail("a policy is one YAML document; remove the --- above")
-			return nil
-		default:
-			root = document.Content[0]
-		}
-	}
-}
-
-func syntaxProblem(path string, err error) Problem {
-	bad, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		return Problem{File: path, Message: err.Error()}
-	}
-	message := bad.Message
-	if bad.ContextMsg != "" && bad.ContextMark.Line > 0 {
-		message += " (" + bad.ContextMsg + " from line " + strconv.Itoa(bad.ContextMark.Line) + ")"
-	}
-	return Problem{path, bad.Mark.Line, bad.Mark.Column, "this is not valid YAML: " + message + remedy(bad.Message)}
-}
-
-// remedy is for the ways in which a glob, a pattern or a sentence trips over YAML's own marks.
-func remedy(message string) string {
+func (r *reading) document(source []byte) *yaml.Node {
+	roots, err := documents(source)
 	switch {
-	case strings.Contains(message, "unknown anchor"):
-		return "; put text that starts with * in quotes"
-	case strings.Contains(message, "mapping values are not allowed"):
-		return `; put text that holds ": " in quotes, or check the indentation`
-	case strings.Contains(message, "unknown escape"):
-		return "; put text with a backslash in single quotes"
+	case err != nil:
+		r.problems = append(r.problems, syntaxProblem(r.Path, source, err))
+	case len(roots) > 1:
+		checker{r, roots[1]}.fail("a policy is one YAML document; remove the --- above")
+	case len(roots) == 1:
+		return roots[0]
 	}
-	return ""
+	return nil
 }
 
 // readable refuses a file whose other mistakes would only mislead.

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/santhosh-tekuri/jsonschema/v6"
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 )
 
@@ -59,38 +59,43 @@ func TestMistakesHaveAPlaceAndARemedy(t *testing.T) {
 		return "rules:\n  - name: a\n    " + strings.ReplaceAll(keys, "; ", "\n    ")
 	}
 	for source, want := range map[string]string{
-		"rulse: []":                                      `p.yaml:1:1: unknown key "rulse"; did you mean "rules"?`,
-		"Rules: []":                                      `1:1: unknown key "Rules"; did you mean "rules"?`,
-		"version: 2\nfuture: 1":                          "1:10: this hookwright reads version 1, not 2",
-		"rules: [\n":                                     "this is not valid YAML",
-		"rules:\n\t- name: a":                            "p.yaml:2:1: this is not valid YAML",
-		"version: 1\n---\nrules: []":                     "3:1: a policy is one YAML document",
-		"rules: []\nrules: []":                           "2:1: rules is already set on line 1",
-		"guard: {levels: {git-force-psuh: deny}}":        `1:18: the guard has no rule "git-force-psuh"; did you mean "git-force-push"?`,
-		"guard: {levels: {git-force-push: dney}}":        `1:34: unknown value "dney"; did you mean "deny"?`,
-		"audit: {keep: 90}":                              "1:15: \"90\" is not a length of time",
-		"a: &a [*a]":                                     "p.yaml:1:",
-		"rules: [{command: ls, deny: no}]":               "the rule needs a name",
-		rule("comand: ls; deny: no"):                     `3:5: unknown key "comand"; did you mean "command"?`,
-		rule("command: ls"):                              "the rule needs an action",
-		rule("command: ls; deny: a; ask: b"):             "5:5: a rule has one action",
-		rule("event: preToolUse; deny: no"):              `3:12: there is no event "preToolUse"; did you mean "PreToolUse"?`,
-		rule("event: SessionStart; deny: no"):            "4:5: SessionStart cannot be refused",
-		rule("event: Stop; command: ls; deny: no"):       "Stop has no tool_name",
-		rule("tools: [shel]; deny: no"):                  `3:13: there is no tool "shel"; did you mean "shell"?`,
-		rule("tools: [Bash(git push)]; deny: no"):        "is not a tool's name",
-		rule("tools: [read]; command: ls; deny: no"):     "would never match",
-		rule("fields: {tool_inptu.url: x}; deny: no"):    `did you mean "tool_input"?`,
-		rule("prompt: '(?<=a)b'; deny: no"):              "3:13: error parsing regexp",
-		rule("paths: ['[a']; deny: no"):                  "is not a valid glob",
-		rule("paths: [a/**, !a/b ]; deny: no"):           "put text that starts with ! in quotes",
-		rule("command: a | b; deny: no"):                 "should be one program",
-		rule("command: git push *; deny: no"):            "has a wildcard",
-		rule("deny: no"):                                 "this would apply to every call",
-		rule("command: ls; approve: no"):                 "approve: no does nothing",
-		rule("command: ls; deny: false"):                 "to turn the rule off, remove it",
-		rule("tools: shell; command: []; approve: true"): "4:5: command is empty",
-		rule("tools: write; paths:; deny: no"):           "4:5: paths is empty",
+		"rulse: []":             `p.yaml:1:1: unknown key "rulse"; did you mean "rules"?`,
+		"Rules: []":             `1:1: unknown key "Rules"; did you mean "rules"?`,
+		"version: 2\nfuture: 1": "1:10: this hookwright reads version 1, not 2",
+		"rules: [\n":            "this is not valid YAML",
+		"rules:\n\t- name: a":   "p.yaml:2:1: this is not valid YAML",
+		"version: 1\nrules:\n  - name: a\n    deny: Do: this\n":                  "p.yaml:4:13: this is not valid YAML: mapping values",
+		"version: 1\nrules:\n  - name: a\n    ask: b\n   deny: c\naudit: {}":     "p.yaml:5:4: this is not valid YAML",
+		"version: 1\nrules:\n  - name: a\n    tools: [shell\n    deny: c\n":      "p.yaml:4:",
+		"version: 1\nrules:\n  - name: \"a\n    deny: c\n":                       "p.yaml:3:11: this is not valid YAML",
+		"rules: [{name: a, prompt: (?i)b}]":                                      "put text that holds ?",
+		"version: 1\n---\nrules: []":                                             "3:1: a policy is one YAML document",
+		"rules: []\nrules: []":                                                   "2:1: rules is already set on line 1",
+		"guard: {levels: {git-force-psuh: deny}}":                                `1:18: the guard has no rule "git-force-psuh"; did you mean "git-force-push"?`,
+		"guard: {levels: {git-force-push: dney}}":                                `1:34: unknown value "dney"; did you mean "deny"?`,
+		"audit: {keep: 90}":                                                      "1:15: \"90\" is not a length of time",
+		"a: &a [*a]":                                                             "p.yaml:1:",
+		"rules: [{command: ls, deny: no}]":                                       "the rule needs a name",
+		rule("comand: ls; deny: no"):                                             `3:5: unknown key "comand"; did you mean "command"?`,
+		rule("command: ls"):                                                      "the rule needs an action",
+		rule("command: ls; deny: a; ask: b"):                                     "5:5: a rule has one action",
+		rule("event: preToolUse; deny: no"):                                      `3:12: there is no event "preToolUse"; did you mean "PreToolUse"?`,
+		rule("event: SessionStart; deny: no"):                                    "4:5: SessionStart cannot be refused",
+		rule("event: Stop; command: ls; deny: no"):                               "Stop has no tool_name",
+		rule("tools: [shel]; deny: no"):                                          `3:13: there is no tool "shel"; did you mean "shell"?`,
+		rule("tools: [Bash(git push)]; deny: no"):                                "is not a tool's name",
+		rule("tools: [read]; command: ls; deny: no"):                             "would never match",
+		rule("fields: {tool_inptu.url: x}; deny: no"):                            `did you mean "tool_input"?`,
+		rule("prompt: '(?<=a)b'; deny: no"):                                      "3:13: error parsing regexp",
+		rule("paths: ['[a']; deny: no"):                                          "is not a valid glob",
+		rule("paths: [a/**, !a/b ]; deny: no"):                                   "put text that starts with ! in quotes",
+		rule("command: a | b; deny: no"):                                         "should be one program",
+		rule("command: git push *; deny: no"):                                    "has a wildcard",
+		rule("deny: no"):                                                         "this would apply to every call",
+		rule("command: ls; approve: no"):                                         "approve: no does nothing",
+		rule("command: ls; deny: false"):                                         "to turn the rule off, remove it",
+		rule("tools: shell; command: []; approve: true"):                         "4:5: command is empty",
+		rule("tools: write; paths:; deny: no"):                                   "4:5: paths is empty",
 		rule("tools: shell; fields: {tool_input.command: ^make}; approve: true"): "needs a command",
 		rule("tools: [mcp__github__.*]; deny: no"):                               "looks like a regular expression",
 		rule("tools: ['Bash:*']; deny: no"):                                      "is not a tool's name",
@@ -255,7 +260,7 @@ func TestSchemaIsCurrentAndAgreesWithTheDecoder(t *testing.T) {
 		rich: true, starter: true, "rulse: []": false, "rules: [{event: Nope}]": false, "audit: {mode: always}": false,
 	} {
 		var document any
-		if err := yaml.Load([]byte(source), &document); err != nil {
+		if err := yaml.Unmarshal([]byte(source), &document); err != nil {
 			t.Fatal(err)
 		}
 		_, parseErr := parse(source)
