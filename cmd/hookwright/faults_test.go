@@ -156,9 +156,6 @@ func TestAnInterruptedCommandLosesNothing(t *testing.T) {
 			u = w.prepare(t)
 			u.run(w.args + " >&-")
 			w.verify(u, "stdout closed", after)
-			if name == "trust" {
-				return
-			}
 
 			u = w.prepare(t)
 			reader, pipe, err := os.Pipe()
@@ -181,6 +178,13 @@ func TestAFailedInstallTakesBackItsLinesInTheRatchet(t *testing.T) {
 	out, err := u.under("ulimit -f 2", "install --scope project --host claude").CombinedOutput()
 	if diff := cmp.Diff(before, u.files()); err == nil || !strings.Contains(string(out), "nothing was changed") || diff != "" {
 		t.Errorf("%v: %s%s", err, out, diff)
+	}
+}
+
+func TestLostOutputIsAFailure(t *testing.T) {
+	out, err := newUser(t).under("ulimit -f 0", "install --dry-run >diff").CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "write /dev/stdout") {
+		t.Errorf("%v: %s", err, out)
 	}
 }
 

@@ -56,5 +56,6 @@ func newRootCommand() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
+	watchOutput(root)
 	return root
 }

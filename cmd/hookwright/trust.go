@@ -22,7 +22,8 @@ This shows the other parts, and records a hash of each with the scripts that it 
 		Example: `  hookwright trust
   hookwright trust --yes       # in a script
   hookwright trust --revoke`,
-		Args: cobra.NoArgs,
+		Args:   cobra.NoArgs,
+		PreRun: outliveReader,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			env, root, err := here()
 			if err != nil {

@@ -2,6 +2,7 @@ package runner_test
 
 import (
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,6 +17,21 @@ func TestACachedContextOfVersion1(t *testing.T) {
 	a.Write(userPolicy, "context: [{run: echo fresh, cache: 1h}]")
 	a.Write(filepath.Join("~", ".local/state/hookwright/context", session.Digest("1", a.Project, "echo fresh")), "A stored answer.")
 	contains(t, a.start().Context, "\nA stored answer.\n")
+}
+
+func TestANewerMemoryIsKept(t *testing.T) {
+	a := newAgent(t)
+	const newer = "hookwright-memory 2\nA newer note.\n"
+	a.Write(userPolicy, "context: [memory]")
+	path := a.Write(filepath.Join("~", ".local/state/hookwright/memory", session.Digest(a.Project)), newer)
+	started := a.start()
+	contains(t, started.Context+started.Notice, "could not be read")
+	contains(t, a.journal()[0].Raw, "upgrade")
+	a.finish("Renamed the parser.", false)
+	a.send(event.OnSessionEnd, `"reason":"other"`)
+	if data, _ := os.ReadFile(path); string(data) != newer {
+		t.Errorf("it became %q", data)
+	}
 }
 
 func TestARecordNamesTheSubagent(t *testing.T) {

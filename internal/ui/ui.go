@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -82,6 +84,8 @@ func Confirm(in io.Reader, out io.Writer, question string) (bool, error) {
 	if !IsTerminal(in) {
 		return false, errors.New("this needs a confirmation: run it in a terminal, or pass --yes")
 	}
+	// The read below heeds no context, so Ctrl-C must end the process itself.
+	signal.Reset(os.Interrupt, syscall.SIGTERM)
 	fmt.Fprintf(out, "%s [y/N] ", question)
 	answer, err := bufio.NewReader(in).ReadString('\n')
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -24,8 +24,9 @@ const (
 	turnsKey, stopsKey, answersKey, startKey = "account turns", "account stops", "account answers", "account start"
 
 	answersKept, answerBytes = 3, 800
+	memoryFormat             = "hookwright-memory "
 	// memoryHeader begins a memory file, with the format's version.
-	memoryHeader = "hookwright-memory 1\n"
+	memoryHeader = memoryFormat + "1\n"
 )
 
 // Note adds an event and the answer to it to the session's account.
@@ -79,7 +80,9 @@ func Save(s *scene.Scene, e *event.SessionEnd) (queued bool, err error) {
 	// A session in which nothing was said leaves the last one's memory in place.
 	if s.Policy.KeepsMemory() && s.Memory.Get(answersKey) != "" {
 		note := fmt.Sprintf("The last session in this project ended on %s, after %s\n", time.Now().Format("2006-01-02 at 15:04"), summary)
-		err = files.Write(memoryFile(s), []byte(memoryHeader+note), 0o600)
+		if _, err = Recall(s); !errors.Is(err, errNewerMemory{}) {
+			err = files.Write(memoryFile(s), []byte(memoryHeader+note), 0o600)
+		}
 	}
 	for i := range s.Policy.Sync {
 		entry := &s.Policy.Sync[i]
@@ -99,6 +102,10 @@ func Save(s *scene.Scene, e *event.SessionEnd) (queued bool, err error) {
 	return queued, err
 }
 
+type errNewerMemory struct{}
+
+func (errNewerMemory) Error() string { return "a newer hookwright wrote this memory; upgrade this one" }
+
 func memoryFile(s *scene.Scene) string {
 	return filepath.Join(s.State, "memory", session.Digest(s.Policy.Root))
 }
@@ -113,7 +120,9 @@ func Recall(s *scene.Scene) (string, error) {
 		return "", nil
 	}
 	note, known := strings.CutPrefix(string(data), memoryHeader)
-	if err == nil && !known {
+	if !known && strings.HasPrefix(note, memoryFormat) {
+		err = fmt.Errorf("%s: %w", memoryFile(s), errNewerMemory{})
+	} else if err == nil && !known {
 		err = fmt.Errorf("%s is not a memory that this hookwright reads", memoryFile(s))
 	}
 	return note, err
