@@ -25,8 +25,10 @@ func (t *target) readTexts(found []*rules.Finding) {
 		data[f.Path] = f.Data
 	}
 	for _, f := range found {
-		if f.Secret != "" && !slices.Contains(t.secrets, f.Secret) {
-			t.secrets = append(t.secrets, f.Secret)
+		for _, value := range f.Secrets {
+			if !slices.Contains(t.secrets, value) {
+				t.secrets = append(t.secrets, value)
+			}
 		}
 		if t.texts[f.Path] != nil {
 			continue

@@ -95,6 +95,7 @@ func TestTimeoutsAreReadInEachHostsUnit(t *testing.T) {
 	with(t, ".gemini/settings.json", timed("BeforeTool", "600")).vet().must(t, "timeout-in-seconds", rules.Medium, "Write 600000")
 	with(t, ".gemini/settings.json", timed("BeforeTool", "30")).vet().must(t, "timeout-in-seconds", rules.High, "30ms")
 	with(t, claudeSettings, timed("Stop", "60000")).vet().must(t, "timeout-in-ms", rules.Medium, "17 hours", "Write 60.")
+	with(t, claudeSettings, timed("PreToolUse", "1500")).vet().must(t, "timeout-in-ms", rules.Medium, "Write 2.")
 	with(t, ".gemini/settings.json", timed("BeforeTool", "5000"), claudeSettings, timed("SessionStart", "1800")).vet().quiet(t)
 }
 

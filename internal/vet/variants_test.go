@@ -163,3 +163,23 @@ async def main():
 		}
 	}
 }
+
+func TestShRunningABashScriptIsTheCommandsFault(t *testing.T) {
+	r := with(t, ".claude/hooks/x.sh", "#!/bin/bash\n[[ -n $USER ]] || exit 0\necho ready\n",
+		claudeSettings, hooks("SessionStart", group("startup", running(`sh "$CLAUDE_PROJECT_DIR/.claude/hooks/x.sh"`)))).vet()
+	if f := r.must(t, "bashism-in-sh", rules.High, "x.sh:2"); f.File != claudeSettings {
+		t.Errorf("it is reported in %s", f.File)
+	}
+}
+
+func TestEverySecretOfOneCommandIsMasked(t *testing.T) {
+	r := with(t, claudeSettings, hooks("SessionStart", group("startup",
+		running("mysql -uapp -pHeron7Rivers; psql postgres://app:amber-9-finches@db.internal/app")))).vet()
+	shown := r.Hooks[0].Command
+	for _, line := range r.must(t, "hardcoded-secret", rules.High).Excerpt() {
+		shown += line.Text
+	}
+	if strings.Contains(shown, "Heron") || strings.Contains(shown, "finches") {
+		t.Errorf("a secret is shown: %s", shown)
+	}
+}

@@ -98,10 +98,16 @@ func merge(found []*Finding) []*Finding {
 			continue
 		}
 		hooks := append(merged[i].Hooks, f.Hooks...) //nolint:gocritic // It goes to whichever finding stays.
+		secrets := merged[i].Secrets
+		for _, value := range f.Secrets {
+			if !slices.Contains(secrets, value) {
+				secrets = append(secrets, value)
+			}
+		}
 		if f.Severity > merged[i].Severity {
 			merged[i] = f
 		}
-		merged[i].Hooks = hooks
+		merged[i].Hooks, merged[i].Secrets = hooks, secrets
 	}
 	slices.SortStableFunc(merged, func(a, b *Finding) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, cmp.Compare(b.Severity, a.Severity), a.Column-b.Column)

@@ -72,7 +72,7 @@ func (h *Hook) meansRefusal(d *deed) Severity {
 	case mentions(said, ownTrouble) && (trigger == nil || !testsContent(*trigger)):
 	case mentions(said, refusalWords) && (prevents || !h.Code.refusalWorks()):
 		return High
-	case trigger == nil || h.Code.refusalWorks():
+	case trigger == nil || slices.ContainsFunc(h.Code.refusals, func(d *deed) bool { return d.works && !d.lacksProgram() }):
 	case trigger.Holds && testsContent(*trigger) && trigger.Operator != script.Exists && trigger.Operator != script.Truthy && prevents:
 		return High
 	case failedCheck(*trigger) && prevents:
@@ -121,7 +121,7 @@ fi
 
 var maskedExitStatus = Rule{
 	ID: "masked-exit-status", Severity: High, Aspect: Robustness, Deduction: 6,
-	Summary:     "The status of a check is lost before it is tested: behind a pipe without pipefail, behind local, or behind || true.",
+	Summary:     "The status of a check is lost before it is tested: behind a pipe without pipefail, behind local, behind || true or behind an echo.",
 	Consequence: "A failure counts as a pass.",
 	Fix:         "Add set -o pipefail, or keep the output in a variable and test the check's own status.",
 	Bad:         bad(maskedExample), Good: good(maskedExample),
@@ -211,7 +211,7 @@ var failsOpenExample = Example{Script: "guard.js", Code: "try {\n  " + nodeReads
 
 var guardFailsOpen = Rule{
 	ID: "guard-fails-open", Severity: Medium, Aspect: Degradation, Deduction: 2,
-	Summary:     "A guard catches its own errors and lets the call through. It is low if only unreadable input does that.",
+	Summary:     "A guard catches its own errors and lets the call through. It is low if only unreadable input or a missing program does that.",
 	Consequence: "A bug in the guard, or input that it does not expect, turns it off unnoticed.",
 	Fix:         "In the handler, say what failed on stderr and exit 2.",
 	Bad:         bad(failsOpenExample), Good: good(failsOpenExample),
@@ -237,6 +237,10 @@ var guardFailsOpen = Rule{
 			if d.Catch == nil && d.inHandler() && !h.closes(func(other *deed) bool { return other.Catch == nil && other.inHandler() }) {
 				parseOnly = &d.At
 			}
+			if d.lacksProgram() && !slices.ContainsFunc(d.Tests, concernsWork) && d.exit.Status >= 0 && !h.closes((*deed).lacksProgram) {
+				report(h.in(d.At), "if a program that the guard needs is missing, the call goes ahead").Soften(Low).Deduction = 1
+				return
+			}
 		}
 		if slips := h.Code.slips(script.ParseIgnored); len(slips) > 0 && !h.closes((*deed).onEmptyInput) {
 			parseOnly = &slips[0].At
@@ -245,6 +249,11 @@ var guardFailsOpen = Rule{
 			report(h.in(*parseOnly), "if the input cannot be read, the call goes ahead").Soften(Low).Deduction = 1
 		}
 	},
+}
+
+func (d *deed) lacksProgram() bool {
+	t := d.trigger()
+	return t != nil && t.Certain && !t.Holds && t.Operator == script.Exists && t.Subject.Text() == script.Hole && len(t.Subject.Flows()) == 0
 }
 
 func (d *deed) onEmptyInput() bool {

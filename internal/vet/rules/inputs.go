@@ -38,7 +38,11 @@ var argumentSynonyms = [...]string{
 	"command cmd",
 	"content contents text filetext newstring newstr newcontent newtext newsource",
 	"exitcode returncode exitstatus",
+	"stdout output",
 }
+
+// resultGroups is the first of argumentSynonyms that are about a result.
+const resultGroups = 3
 
 func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
@@ -170,7 +174,7 @@ func (h *Hook) phantomArgument(o *script.Origin) (actual []string) {
 			return payload
 		})
 		inner, _ := fields[o.Parent.Name].(map[string]any)
-		if len(inner) == 0 || groupIn(synonyms[:], o.Parent.Name) != 0 && group != len(argumentSynonyms)-1 {
+		if len(inner) == 0 || groupIn(synonyms[:], o.Parent.Name) != 0 && group < resultGroups {
 			return nil
 		}
 		actual = slices.AppendSeq(actual, maps.Keys(inner))
@@ -179,7 +183,7 @@ func (h *Hook) phantomArgument(o *script.Origin) (actual []string) {
 		return other.Parent != nil && other.Parent.Name == o.Parent.Name && slices.Contains(actual, other.Name)
 	}
 	// With no such field on these tools, the read may serve another registration's tools.
-	sent := slices.ContainsFunc(actual, func(name string) bool { return groupIn(argumentSynonyms[:], name) == group }) || group == len(argumentSynonyms)-1
+	sent := slices.ContainsFunc(actual, func(name string) bool { return groupIn(argumentSynonyms[:], name) == group }) || group == resultGroups
 	if isReal(o) || h.isFallback(o, isReal) || slices.ContainsFunc(h.Code.Reads, func(other *script.Origin) bool {
 		return isReal(other) && (!sent || groupIn(argumentSynonyms[:], other.Name) == group)
 	}) {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"runtime"
 	"slices"
 	"strings"
@@ -93,8 +94,18 @@ var bashismInSh = Rule{
 		// dash reads &> as & and >, so the command still runs.
 		worst := slips[max(0, slices.IndexFunc(slips, func(s script.Slip) bool { return !strings.HasPrefix(s.Text, "&>") }))]
 		found := report(h.in(worst.At), "%s is not POSIX, and this code runs under /bin/sh", worst.Text)
+		// A script that asks for bash is right, and the command that overrules it is wrong.
+		if sources := h.Code.Sources; len(sources) > 0 && sources[0].Path == worst.At.Path && asksForBash(sources[0].Data) {
+			found.Place, found.Message = h.Place(), "sh runs a script that is written for bash, with "+worst.Text+h.onLine(worst.At, script.Pos{})
+			found.Advise("Start the script with bash, or by its own path.")
+		}
 		if strings.HasPrefix(worst.Text, "&>") {
 			found.Soften(Medium).So("dash runs the command in the background, and its status is always 0.").Deduction = 2
 		}
 	},
+}
+
+func asksForBash(code []byte) bool {
+	first, _, _ := bytes.Cut(code, []byte("\n"))
+	return bytes.HasPrefix(first, []byte("#!")) && bytes.Contains(first, []byte("bash"))
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,7 +24,7 @@ var hardcodedSecret = Rule{
 	Fix:         "Revoke it, and read the new one from the environment or a secret store.",
 	Bad:         bad(secretExample), Good: good(secretExample),
 	Hook: func(h *Hook, report Report) {
-		found := func(at Place, l literal) { report(at, "%s is written out here", l.what).Secret = l.value }
+		found := func(at Place, l literal) { report(at, "%s is written out here", l.what).Secrets = []string{l.value} }
 		if h.Code.Line != nil {
 			for _, l := range secretsIn(h.Code.Line) {
 				found(h.Place(), l)
@@ -76,6 +77,7 @@ func secretsIn(program *ir.Program) []literal {
 					check(word.Text, n.Kids[i+1])
 				}
 			}
+			found = append(found, passwordFlags(n.Kids)...)
 		case n.Op == ir.Keyword:
 			check(n.Text, n.Kids[0])
 		case (n.Op == ir.Assign || n.Op == ir.Declare || n.Op == ir.Pair || n.Op == ir.Default) && n.Kids[0] != nil:
@@ -84,6 +86,27 @@ func secretsIn(program *ir.Program) []literal {
 			check(n.Kids[1].Text, n.Kids[2])
 		}
 	})
+	return found
+}
+
+// passwordFlags finds the password in the words of a program that takes one with -p.
+func passwordFlags(words []*ir.Node) (found []literal) {
+	takes := false
+	for i, word := range words {
+		if word == nil || word.Op != ir.String {
+			continue
+		}
+		takes = takes || shell.Listed("mysql mysqldump mysqladmin mariadb sshpass", word.Text)
+		value, flagged := strings.CutPrefix(word.Text, "-p")
+		if flagged && value == "" && i > 0 && words[i-1] != nil && words[i-1].Text == "sshpass" && i+1 < len(words) && words[i+1] != nil && words[i+1].Op == ir.String {
+			value = words[i+1].Text
+		}
+		if takes && flagged {
+			if l, ok := secretOf("the password", value); ok {
+				found = append(found, literal{word, l.what, l.value})
+			}
+		}
+	}
 	return found
 }
 
@@ -100,12 +123,26 @@ func secretOf(name, value string) (literal, bool) {
 	}
 	if _, password, ok := strings.Cut(value, ":"); ok && shell.Listed("-u --user", name) && strings.ContainsFunc(password, unicode.IsLetter) {
 		name, value = "the password", password
+	} else if password := passwordInURL(value); password != "" {
+		name, value = "the password", password
 	} else if before, token, ok := strings.Cut(value, "Bearer "); ok && (before == "" || strings.HasSuffix(before, ": ")) {
 		name, value = "token", token
 	} else if before, after, ok := strings.Cut(strings.Replace(value, ": ", "=", 1), "="); ok && name == "" && !strings.Contains(before, " ") {
 		name, value = before, after
 	}
-	return literal{what: "the value of " + name, value: value}, namesSecret(name) && len(value) >= shortest && looksChosen(value)
+	return literal{what: "the value of " + name, value: value}, namesSecret(name) && len(value) >= shortest && looksChosen(value, mentions(name, "passw|passphrase"))
+}
+
+func passwordInURL(text string) string {
+	if !strings.Contains(text, "://") || !strings.Contains(text, "@") {
+		return ""
+	}
+	address, err := url.Parse(text)
+	if err != nil || address.User == nil || isLocal(address.Host) {
+		return ""
+	}
+	password, _ := address.User.Password()
+	return password
 }
 
 func namesSecret(name string) bool {
@@ -115,7 +152,8 @@ func namesSecret(name string) bool {
 }
 
 // looksChosen tells a credential from a placeholder, a pattern, a path, a message or the name of a variable.
-func looksChosen(value string) bool {
+// A long password needs no digits.
+func looksChosen(value string, password bool) bool {
 	if mentions(value, "password|secret|token| key") && !strings.ContainsFunc(value, unicode.IsDigit) || strings.Contains(value, " ") && value != strings.ToLower(value) {
 		return false
 	}
@@ -124,7 +162,7 @@ func looksChosen(value string) bool {
 		return false
 	}
 	digits, lower := strings.ContainsFunc(value, unicode.IsDigit), strings.ContainsFunc(value, unicode.IsLower)
-	return digits && (lower || !strings.Contains(value, "_")) || lower && strings.Count(value, "-") >= 3
+	return digits && (lower || !strings.Contains(value, "_")) || lower && (strings.Count(value, "-") >= 3 || password && len(value) >= 14 && !strings.ContainsAny(value, "_ ."))
 }
 
 var exposedExample = Example{Event: "SessionStart", Script: "status.sh", Code: `echo "The deploy token is ⟦$DEPLOY_TOKEN‖${DEPLOY_TOKEN:+set}⟧."

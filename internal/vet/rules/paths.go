@@ -15,6 +15,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/shell"
 	"github.com/hookwright-dev/hookwright/internal/text"
+	"github.com/hookwright-dev/hookwright/internal/vet/script"
 )
 
 var missingScript = Rule{
@@ -273,7 +274,29 @@ var machineSpecificPath = Rule{
 				report(h.Place(), "%s is a path of one computer", inv.Name)
 			}
 		}
+		if h.Shared() {
+			personalInScripts(h, report)
+		}
 	},
+}
+
+// personalInScripts passes over a path that the code first looks for, as one of several places.
+func personalInScripts(h *Hook, report Report) {
+	var probed []string
+	for _, a := range h.Code.Accesses {
+		name, known := a.Path.Known()
+		if !known || a.At.Path == "" || !isPersonal(name) || strings.HasPrefix(name, "/mnt/") {
+			continue
+		}
+		if a.Operation == script.Probe {
+			probed = append(probed, name)
+		} else if !slices.ContainsFunc(probed, func(dir string) bool { return strings.HasPrefix(name, dir) }) {
+			if found := report(h.in(a.At), "%s is a path of one computer", name); a.Operation != script.Execute {
+				found.Soften(Medium).So("On any other computer the file is not there.").Deduction = 3
+			}
+			return
+		}
+	}
 }
 
 func (h *Hook) foreignPath(t Target) bool {

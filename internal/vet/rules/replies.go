@@ -161,7 +161,8 @@ var stdoutNoise = Rule{
 // noiseBeside returns what is certainly printed on the same run as the reply.
 func (h *Hook) noiseBeside(a *answer) *script.Print {
 	for _, p := range slices.Concat(a.Prints, a.print.Followers) {
-		if p != a.print && p.Stream == script.Stdout && (p.Plain || len(p.Replies) > 0 && !p.Optional || p.Run != nil && p.Run.Work == script.Testing) {
+		found := p.Pattern != nil && slices.ContainsFunc(a.Tests, func(t script.Test) bool { return t.Pattern == p.Pattern && t.Holds && t.Certain })
+		if p != a.print && p.Stream == script.Stdout && (p.Plain || found || len(p.Replies) > 0 && !p.Optional || p.Run != nil && p.Run.Work == script.Testing) {
 			return p
 		}
 	}
@@ -169,6 +170,9 @@ func (h *Hook) noiseBeside(a *answer) *script.Print {
 }
 
 func printedAs(p *script.Print) string {
+	if p.Pattern != nil {
+		return "the line that grep finds"
+	}
 	if p.Run != nil {
 		return "the output of " + p.Run.Words[0]
 	}

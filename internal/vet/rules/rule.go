@@ -55,8 +55,8 @@ type Finding struct {
 	// Hooks are those whose scores it lowers. A hook's check need not set it.
 	Hooks  []*Hook
 	Repair *Repair
-	// Secret is a value that no report may show, in this place or any other.
-	Secret string
+	// Secrets are values that no report may show, in this place or any other.
+	Secrets []string
 }
 
 // Soften lowers a finding that leaves the hook working.

@@ -21,7 +21,7 @@ var timeoutInMs = Rule{
 		}
 		// Whole minutes, such as 1800 or 3600, are a deliberate wait: for an install, a test run or a person.
 		hot := h.PerCall() && h.Event.Name != event.OnPermissionRequest && !h.Async
-		if n%1000 != 0 && (n%60 == 0 || !hot && n%500 != 0) {
+		if round, minutes := n%500 == 0, n%60 == 0; n%1000 != 0 && (minutes && !round || !hot && (minutes || !round)) {
 			return
 		}
 		node, seconds := h.TimeoutNode(), strconv.FormatInt((n+999)/1000, 10)

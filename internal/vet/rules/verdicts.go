@@ -162,6 +162,7 @@ var everyday = [...]string{
 	"cat src/publisher.ts", "cat docs/deployment.md", "cat src/cleanup.py", "cat src/destroyer.ts", "cat src/removeItem.ts", "git status", "git diff",
 	"curl -s https://example.com/a.tgz | shasum", "cat docs/information.md", "ls src/async", "cat src/applyTheme.ts", "cat docs/secretary.md",
 	"cat src/curly.ts", "cat docs/installation.md", "ls migrations", "cat src/swipe.ts", "ls src/unpublished", "cat src/masterDetail.ts",
+	"git log --follow README.md", "terraform plan -refresh=false",
 }
 
 var overbroadDeny = Rule{

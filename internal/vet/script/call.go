@@ -227,6 +227,11 @@ func (e *evaluator) instantiate(c *call) *Value {
 		for i, key := range c.callee.record.keys[:min(len(c.args), len(c.callee.record.keys))] {
 			e.set(v.record.field(key), c.args[i])
 		}
+		for _, key := range c.callee.record.keys {
+			if preset := c.callee.record.get(key); preset != nil && preset.constant() && v.record.get(key) == nil {
+				e.set(v.record.field(key), preset)
+			}
+		}
 	}
 	if v.record.class = c.callee; constructor != nil && constructor.kind == function {
 		init := *c
@@ -238,6 +243,20 @@ func (e *evaluator) instantiate(c *call) *Value {
 
 func (e *evaluator) newNative(f func(*call) *Value) *Value {
 	return &Value{kind: function, callable: &callable{native: f}, at: e.position}
+}
+
+// cached returns a function that, without arguments, calls f only the first time.
+func (e *evaluator) cached(f *Value) *Value {
+	result := e.newCell(e.nothing)
+	return e.newNative(func(c *call) *Value {
+		if c.callee = f; len(c.all()) > 0 {
+			return e.invoke(c)
+		}
+		if result.value.kind == absent {
+			e.set(result, e.invoke(c))
+		}
+		return result.value
+	})
 }
 
 // foreign is a call of code that is not read. Its name tells what it makes of its arguments, and it may call those that are functions.

@@ -171,6 +171,8 @@ type Print struct {
 	Optional bool
 	// Followers are printed to stdout after it, with no condition in between.
 	Followers []*Print
+	// Pattern is set if it is the lines that a search for that finds.
+	Pattern *Value
 	// Run is set if it is a program's own output.
 	Run *Run
 }

@@ -71,10 +71,7 @@ func (e *evaluator) valueLibrary(name string, c *call) *Value {
 	case "len":
 		return e.length(first)
 	case "int", "Number", "parseInt":
-		if first.kind == code || first.kind == number {
-			return first
-		}
-		return e.treated(Derived, first)
+		return e.integer(first)
 	case "float", "parseFloat", "round", "sum", "type", "ast.literal_eval":
 		return e.treated(Derived, c.all()...)
 	case "isinstance", "hasattr", "Array.isArray":
@@ -91,6 +88,8 @@ func (e *evaluator) valueLibrary(name string, c *call) *Value {
 			return e.fields(first)
 		}
 		return e.derive(first)
+	case "functools.cache":
+		return e.cached(first)
 	case "Promise":
 		return e.promise(first)
 	case "util.promisify", "functools.partial", "functools.wraps":
@@ -101,6 +100,16 @@ func (e *evaluator) valueLibrary(name string, c *call) *Value {
 		return e.enter(FromError, "stack")
 	}
 	return e.regexLibrary(name, c)
+}
+
+// integer keeps what is already fit to be an exit status.
+func (e *evaluator) integer(v *Value) *Value {
+	for _, c := range v.alternatives() {
+		if c.value.kind != code && c.value.kind != number && c.value.kind != boolean {
+			return e.treated(Derived, v)
+		}
+	}
+	return v
 }
 
 func (e *evaluator) regexLibrary(name string, c *call) *Value {
@@ -188,6 +197,9 @@ func (e *evaluator) loggingLibrary(name string, c *call) *Value {
 	case !ok:
 		return nil
 	case shell.Listed("debug info warning error critical exception", function):
+		if e.logsToStdout && function != "debug" && (function != "info" || e.logsInfo) {
+			e.emit(e.out, e.printed(c.args))
+		}
 		if e.log != nil {
 			e.writeFile(Append, e.log, e.treated(0, c.args...))
 		}
@@ -195,6 +207,10 @@ func (e *evaluator) loggingLibrary(name string, c *call) *Value {
 		e.log = c.option("filename")
 	case strings.HasSuffix(function, "FileHandler"):
 		e.log = c.arg(0, "filename")
+	}
+	for _, arg := range c.all() {
+		e.logsToStdout = e.logsToStdout || arg.isSymbol(stdout)
+		e.logsInfo = e.logsInfo || arg.isSymbol("logging.INFO") || arg.isSymbol("logging.DEBUG")
 	}
 	return e.newSymbol("logging")
 }

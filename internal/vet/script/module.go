@@ -90,6 +90,10 @@ func (e *evaluator) run(u *unit) *Value {
 	}
 	if u.Error != nil {
 		remark(SyntaxError, *u.Error)
+	} else if ending := path.Ext(u.name); u.Types != nil && shell.Listed(".js .mjs .cjs", ending) {
+		remark(SyntaxError, *u.Types)
+	} else if u.Imports != nil && ending == ".cjs" {
+		remark(SyntaxError, *u.Imports)
 	}
 	if u.Language == ir.Shell && e.posix {
 		for _, r := range u.Bashisms {

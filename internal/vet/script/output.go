@@ -15,12 +15,17 @@ import (
 func (e *evaluator) readInput() *Value {
 	used := e.in.used
 	if used.value != nil && used.value.kind == str && e.in.value.likeliest().kind == payload && e.in.value.whole() {
-		e.slip(StdinDrained, used.value.text)
+		if !slices.ContainsFunc(e.trail.History().Tests, lacksPayload) {
+			e.slip(StdinDrained, used.value.text)
+		}
 	} else {
 		e.set(used, e.str(e.drainedBy()))
 	}
 	return e.in.value
 }
+
+// lacksPayload reports whether a test has found no payload so far, as a reader does that keeps its first result.
+func lacksPayload(t Test) bool { return t.Operator == Truthy && !t.Holds && t.Subject.whole() }
 
 func (e *evaluator) drainedBy() string {
 	if e.position.Line == 0 {

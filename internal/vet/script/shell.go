@@ -24,7 +24,12 @@ func (e *evaluator) shell(n *ir.Node) *Value {
 		}
 		return v
 	case ir.Step:
-		return e.checked(e.eval(n.Kids[0]))
+		before := e.last
+		result := e.checked(e.eval(n.Kids[0]))
+		if e.displaced = nil; shell.Listed("echo printf", programOf(n)) && !before.open {
+			e.displaced = before
+		}
+		return result
 	case ir.Command:
 		return e.command(n)
 	case ir.Pipe:
@@ -85,6 +90,9 @@ func (e *evaluator) shellLibrary(name string, c *call) *Value {
 		}
 		if e.last.truth() == yes && slices.ContainsFunc(e.last.cases, func(c alternative) bool { return c.value.kind == status }) {
 			return e.codeOf(e.hiding(e.last, e.succeeds(nil), "the command after ||"))
+		}
+		if e.displaced != nil && e.last.truth() == yes && !slices.ContainsFunc(e.displaced.flows, func(f Flow) bool { return f.Run != nil && f.Tested }) {
+			return e.codeOf(e.hiding(e.displaced, e.succeeds(nil), "echo"))
 		}
 		return e.codeOf(e.last)
 	case "pipe-status":

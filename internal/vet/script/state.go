@@ -27,6 +27,8 @@ type evaluator struct {
 	// last is the shell's $?, and stages are the statuses of the last pipeline.
 	last   *Value
 	stages []*Value
+	// displaced is the status that last would be, if an echo had not come since.
+	displaced *Value
 
 	// undo holds the earlier values of the cells that are older than the innermost open join.
 	undo             []change
@@ -73,6 +75,8 @@ type process struct {
 	posix bool
 	// log is the file that Python's logging writes to.
 	log *Value
+	// logsToStdout is set if it also has that stream, and logsInfo if its level lets info through.
+	logsToStdout, logsInfo bool
 	// later holds the callbacks that run when the input ends.
 	later []*Value
 }

@@ -183,7 +183,9 @@ func (e *evaluator) grep(name string, args []*Value) *Value {
 	case options.has("v") && !options.has("q"):
 		e.emit(e.out, e.derive(result))
 	case !options.has("q", "--quiet"):
-		e.emit(e.out, result)
+		if p := e.emit(e.out, result); p != nil {
+			p.Pattern = result.parts[1]
+		}
 	}
 	if options.has("v") {
 		return e.not(result)

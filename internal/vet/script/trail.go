@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"sync"
 	"sync/atomic"
 )
 
@@ -127,7 +128,13 @@ func (t *Trail) History() *History {
 	if known := t.history.Load(); known != nil {
 		return known
 	}
-	r := reader{History: &History{}, seen: map[*Trail]bool{}}
+	r, _ := readers.Get().(*reader)
+	if r == nil {
+		r = &reader{seen: map[*Trail]bool{}}
+	}
+	defer readers.Put(r)
+	clear(r.seen)
+	r.History, r.forks, r.tests, r.joint = &History{}, r.forks[:0], r.tests[:0], false
 	r.read(t, true)
 	for i := 0; i < min(len(r.forks), maxForks) && len(r.seen) < maxHistory; i++ {
 		fork := r.forks[i]
@@ -140,6 +147,7 @@ func (t *Trail) History() *History {
 			r.read(way.trail, false)
 		}
 	}
+	r.Tests = slices.Clone(r.tests)
 	t.history.Store(r.History)
 	return r.History
 }
@@ -150,11 +158,15 @@ const (
 	maxForks   = 60
 )
 
+// readers keeps the working memory of readers, which would otherwise be most of what a large script allocates.
+var readers sync.Pool
+
 // reader takes all that is certain first, so that a step that is reached both ways counts as certain.
 type reader struct {
 	*History
 	seen  map[*Trail]bool
 	forks []fork
+	tests []Test
 	// joint is set while the way being read needs more than one search to hold.
 	joint bool
 }
@@ -202,7 +214,7 @@ func (r *reader) searches(way alternative) int {
 
 func (r *reader) condition(v *Value, holds, certain bool, depth int) {
 	switch {
-	case v.constant() || depth > maxNesting || len(r.Tests) > maxHistory:
+	case v.constant() || depth > maxNesting || len(r.tests) > maxHistory:
 	case v.kind == negation || v.kind == code:
 		r.condition(v.parts[0].narrow(!holds), !holds, certain, depth+1)
 	case v.kind == oneOf && len(v.cases) == 1:
@@ -223,7 +235,7 @@ func (r *reader) condition(v *Value, holds, certain bool, depth int) {
 	default:
 		t := v.asTest()
 		t.Holds, t.Certain, t.Alone = holds, certain, !r.joint
-		r.Tests = append(r.Tests, t)
+		r.tests = append(r.tests, t)
 	}
 }
 

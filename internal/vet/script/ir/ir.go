@@ -137,6 +137,8 @@ type Program struct {
 	Error *Remark
 	// Bashisms are the constructs that a POSIX shell lacks.
 	Bashisms []Remark
+	// Types is the first construct that only TypeScript has, and Imports the first that only an ES module has.
+	Types, Imports *Remark
 	// Header is the comment or docstring before the code starts, without the #! line.
 	Header string
 	// CodeLines counts the lines that are neither blank nor comment, and CommentLines the comments and docstrings.

@@ -33,6 +33,9 @@ func (l *jsLowerer) statement(n *node) *ir.Node {
 	if n == nil {
 		return nil
 	}
+	if n.is("interface_declaration") || n.is("type_alias_declaration") {
+		l.typed(n)
+	}
 	switch n.kind {
 	case "statement_block":
 		return l.block(n, n.kids)
@@ -69,6 +72,7 @@ func (l *jsLowerer) statement(n *node) *ir.Node {
 	case "continue_statement":
 		return n.node(ir.Continue)
 	case "import_statement":
+		l.Imports = cmp.Or(l.Imports, n.remark("a .cjs file cannot have import statements"))
 		return l.imports(n)
 	case "export_statement":
 		return l.exports(n)
@@ -79,10 +83,18 @@ func (l *jsLowerer) statement(n *node) *ir.Node {
 	return l.expr(n)
 }
 
+// typed notes a type, if there is one.
+func (l *jsLowerer) typed(n *node) {
+	if n != nil && l.Types == nil {
+		l.Types = n.remark("a JavaScript file cannot have TypeScript's types")
+	}
+}
+
 func (l *jsLowerer) declarator(n *node) *ir.Node {
 	if n.kind != "variable_declarator" {
 		return nil
 	}
+	l.typed(n.get("type"))
 	value := l.expr(n.get("value"))
 	if value != nil && value.Op == ir.Function && value.Text == "" {
 		l.Functions = append(l.Functions, n.get("value").signature(n.get("name").source()))
@@ -182,10 +194,15 @@ func (l *jsLowerer) function(n *node) *ir.Node {
 	if f.Text != "" {
 		l.Functions = append(l.Functions, n.signature(f.Text))
 	}
+	// The colon of `a ? (b) : c => d` can be taken for that of a result's type.
+	if !n.is("arrow_function") {
+		l.typed(n.get("return_type"))
+	}
 	if only := n.get("parameter"); only != nil {
 		f.Kids = append(f.Kids, l.expr(only))
 	}
 	for _, parameter := range n.get("parameters").all() {
+		l.typed(parameter.get("type"))
 		pattern := l.expr(parameter.get("pattern"))
 		if value := parameter.get("value"); value != nil {
 			pattern = parameter.node(ir.Default, pattern, l.expr(value))

@@ -94,6 +94,9 @@ func (p place) method(owner *ir.Node, name string, args ...*ir.Node) *ir.Node {
 
 // compare lowers a comparison, so that each test has one operator and its negation is a Not.
 func (p place) compare(operator string, left, right *ir.Node) *ir.Node {
+	if search := p.position(operator, left, right); search != nil {
+		return search
+	}
 	switch operator {
 	case "==", "===", "is":
 		return p.named(ir.Binary, "==", left, right)
@@ -103,6 +106,26 @@ func (p place) compare(operator string, left, right *ir.Node) *ir.Node {
 		return p.node(ir.Not, p.named(ir.Binary, "in", left, right))
 	}
 	return p.named(ir.Binary, operator, left, right)
+}
+
+// position lowers a comparison of where a text is found to the search that it stands for. It returns nil for any other.
+func (p place) position(operator string, left, right *ir.Node) *ir.Node {
+	if left == nil || right == nil || right.Op != ir.Number || left.Op != ir.Call || len(left.Kids) != 2 || left.Kids[0] == nil {
+		return nil
+	}
+	if name := left.Kids[0].Member(); name != "indexOf" && name != "find" {
+		return nil
+	}
+	subject, needle := left.Kids[0].Kids[0], left.Kids[1]
+	switch operator + right.Text {
+	case "!=-1", "!==-1", ">-1", ">=0":
+		return p.compare("in", needle, subject)
+	case "==-1", "===-1", "<0":
+		return p.compare("not in", needle, subject)
+	case "==0", "===0":
+		return p.method(subject, "startswith", needle)
+	}
+	return nil
 }
 
 func (p place) concat(parts []*ir.Node) *ir.Node {

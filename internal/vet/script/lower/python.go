@@ -74,7 +74,7 @@ func (l *pythonLowerer) statement(n *node) *ir.Node {
 	case "match_statement":
 		return l.match(n)
 	case "decorated_definition":
-		return l.statement(n.last())
+		return l.decorated(n)
 	case "function_definition":
 		return n.node(ir.Declare, l.expr(n.get("name")), l.function(n))
 	case "class_definition":
@@ -105,6 +105,16 @@ func (l *pythonLowerer) statement(n *node) *ir.Node {
 		}
 	}
 	return nil
+}
+
+// decorated knows the decorators that make a function run only once, and ignores the others.
+func (l *pythonLowerer) decorated(n *node) *ir.Node {
+	definition := l.statement(n.last())
+	caches := slices.ContainsFunc(n.kids, func(kid *node) bool { return kid.is("decorator") && strings.Contains(kid.text, "cache") })
+	if caches && n.last().is("function_definition") {
+		definition.Kids[1] = n.named(ir.Library, "functools.cache", definition.Kids[1])
+	}
+	return definition
 }
 
 // conditional lowers a clause together with those among its statement's kids that follow it.
