@@ -68,7 +68,6 @@ func TestMistakesHaveAPlaceAndARemedy(t *testing.T) {
 		"version: 1\nrules:\n  - name: a\n    ask: b\n   deny: c\naudit: {}":     "p.yaml:5:4: this is not valid YAML",
 		"version: 1\nrules:\n  - name: a\n    tools: [shell\n    deny: c\n":      "p.yaml:4:",
 		"version: 1\nrules:\n  - name: \"a\n    deny: c\n":                       "p.yaml:3:11: this is not valid YAML",
-		"rules: [{name: a, prompt: (?i)b}]":                                      "put text that holds ?",
 		"version: 1\n---\nrules: []":                                             "3:1: a policy is one YAML document",
 		"rules: []\nrules: []":                                                   "2:1: rules is already set on line 1",
 		"guard: {levels: {git-force-psuh: deny}}":                                `1:18: the guard has no rule "git-force-psuh"; did you mean "git-force-push"?`,
@@ -135,6 +134,13 @@ func TestASlowFileIsGivenUpOn(t *testing.T) {
 	source := "rules:\n" + strings.Repeat("  - {name: a, command: ls, deny: no}\n", 5000)
 	if file, err := parseWithin(0, []byte(source), Origin{Path: "p.yaml"}); file != nil || err == nil || !strings.Contains(err.Error(), "make it smaller") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAQuestionMarkNeedsNoQuotes(t *testing.T) {
+	r := mustParse(t, "rules: [{name: a, fields: {cwd: (?i)b}, ask: Are you sure?}]").Rules[0]
+	if r.Ask != "Are you sure?" || r.Fields["cwd"].Source != "(?i)b" {
+		t.Errorf("got %+v", r)
 	}
 }
 

@@ -18,8 +18,23 @@ import (
 // maxLocated bounds a file whose syntax error is placed exactly, which takes about twenty parses.
 const maxLocated = 256 << 10
 
+// questionMark stands in for ? while parsing. The library ends unquoted text at one inside brackets, as
+// YAML 1.1 did, and so would refuse {ask: Are you sure?}.
+const questionMark = "\uE03F"
+
+func restoreQuestionMarks(node *yaml.Node) *yaml.Node {
+	node.Value = strings.ReplaceAll(node.Value, questionMark, "?")
+	for _, child := range node.Content {
+		restoreQuestionMarks(child)
+	}
+	return node
+}
+
 // documents returns the root of each document that is not empty.
 func documents(source []byte) (roots []*yaml.Node, _ error) {
+	if !bytes.HasPrefix(source, []byte("\xFF\xFE")) && !bytes.HasPrefix(source, []byte("\xFE\xFF")) { // Not UTF-16.
+		source = bytes.ReplaceAll(source, []byte("?"), []byte(questionMark))
+	}
 	for decoder := yaml.NewDecoder(bytes.NewReader(source)); ; {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
@@ -28,7 +43,7 @@ func documents(source []byte) (roots []*yaml.Node, _ error) {
 		case err != nil:
 			return nil, err
 		case len(document.Content) > 0 && !isNull(document.Content[0]):
-			roots = append(roots, document.Content[0])
+			roots = append(roots, restoreQuestionMarks(document.Content[0]))
 		}
 	}
 }
@@ -65,7 +80,7 @@ func remedy(message string) string {
 	case strings.Contains(message, "unknown anchor"), strings.Contains(message, "expected alphabetic or numeric"):
 		return "; put text that starts with * in quotes"
 	case strings.Contains(message, "did not find expected ','"):
-		return "; close the bracket, and inside brackets put text that holds ?, a comma or a bracket in quotes"
+		return "; close the bracket, and inside brackets put text that holds a comma or a bracket in quotes"
 	case strings.Contains(message, "mapping values are not allowed"):
 		return `; put text that holds ": " in quotes, or check the indentation`
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):

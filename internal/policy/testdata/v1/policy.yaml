@@ -21,7 +21,7 @@ rules:
   - {name: pnpm, command: npm install, rewrite: pnpm add}
   - {name: quick, tools: shell, rewrite: {timeout: 5000}}
   - {name: tests, command: go test, approve: true}
-  - {name: release, prompt: "(?i)release", context: See docs/RELEASING.md.}
+  - {name: release, prompt: (?i)release, context: See docs/RELEASING.md.}
   - {name: lockfile, paths: [go.sum], ask: Is this meant?}
   - {name: hooks, command: git commit --no-verify, warn: This skips the Git hooks.}
 context: [date, git, memory, {file: docs/NOTES.md}, {run: make status, cache: 1h}, {url: "https://example.com/a", name: news}, {env: {STAGE: dev}}]
