@@ -9,8 +9,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/ui"
 )
 
-func init() { register(newAdoptCommand) }
-
 func newAdoptCommand() *cobra.Command {
 	var flags installFlags
 	var yes bool

@@ -7,8 +7,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/ui"
 )
 
-func init() { register(newAllowCommand) }
-
 func newAllowCommand() *cobra.Command {
 	var request allow.Request
 	var yes, list bool

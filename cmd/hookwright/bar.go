@@ -8,8 +8,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/bar"
 )
 
-func init() { register(newBarCommand) }
-
 func newBarCommand() *cobra.Command {
 	var search searchFlags
 	options := bar.Options{Env: os.Getenv}

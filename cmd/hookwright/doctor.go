@@ -11,8 +11,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/install"
 )
 
-func init() { register(newDoctorCommand) }
-
 func newDoctorCommand() *cobra.Command {
 	var hosts []string
 	var asJSON bool

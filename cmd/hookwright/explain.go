@@ -13,8 +13,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/shell"
 )
 
-func init() { register(newExplainCommand) }
-
 func newExplainCommand() *cobra.Command {
 	var asJSON, powerShell, check bool
 	cmd := &cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/runner/briefing"
 )
 
-func init() { register(newFetchContextCommand) }
-
 // The request comes on stdin, because other users can read a command line.
 func newFetchContextCommand() *cobra.Command {
 	return &cobra.Command{

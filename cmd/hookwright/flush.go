@@ -16,8 +16,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
-func init() { register(newFlushCommand) }
-
 func newFlushCommand() *cobra.Command {
 	var retry, discard bool
 	var background string

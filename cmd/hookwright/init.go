@@ -11,8 +11,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/policy"
 )
 
-func init() { register(newInitCommand) }
-
 func newInitCommand() *cobra.Command {
 	var user, schema bool
 	cmd := &cobra.Command{

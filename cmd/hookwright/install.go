@@ -6,8 +6,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/install"
 )
 
-func init() { register(newInstallCommand) }
-
 func newInstallCommand() *cobra.Command {
 	var flags installFlags
 	cmd := &cobra.Command{

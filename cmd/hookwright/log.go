@@ -18,8 +18,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/store"
 )
 
-func init() { register(newLogCommand) }
-
 func newLogCommand() *cobra.Command {
 	const tableLimit = 100
 	var options report.Options

@@ -18,10 +18,6 @@ import (
 // errFailed ends a command that has reported its own failure, such as a gate that did not pass.
 var errFailed = errors.New("failed")
 
-var commands []func() *cobra.Command
-
-func register(command func() *cobra.Command) { commands = append(commands, command) }
-
 func main() { os.Exit(run()) }
 
 // run returns 0 for success, 1 for a failed check and 2 if the command could not do its work.
@@ -44,8 +40,11 @@ func run() int {
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "hookwright",
-		Short:         "Vet, run, write and watch the hooks of coding agents",
+		Use:   "hookwright",
+		Short: "Vet, run, write and watch the hooks of coding agents",
+		Example: `  hookwright vet        # find the hooks in this project that silently do not work
+  hookwright install    # turn on the guard and the journal
+  hookwright doctor     # check that they really run`,
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -53,9 +52,21 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
+	addGroup(root, "Vet anyone's hooks:", newVetCommand(), newBarCommand(), newProbeCommand(), newRulesCommand())
+	addGroup(root, "Run hooks from one policy:", newInstallCommand(), newUninstallCommand(), newAdoptCommand(), newTrustCommand(),
+		newAllowCommand(), newExplainCommand(), newDoctorCommand(), newNotifyCommand())
+	addGroup(root, "Write hooks:", newInitCommand(), newTestCommand(), newNewCommand())
+	addGroup(root, "Watch them:", newLogCommand(), newReplayCommand(), newServeCommand(), newFlushCommand())
+	// The runner starts these.
+	root.AddCommand(newFetchContextCommand(), newUpkeepCommand())
 	watchOutput(root)
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }

@@ -11,8 +11,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/shell"
 )
 
-func init() { register(newNewCommand) }
-
 func newNewCommand() *cobra.Command {
 	var lang, sdk string
 	cmd := &cobra.Command{

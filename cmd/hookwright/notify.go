@@ -13,8 +13,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
-func init() { register(newNotifyCommand) }
-
 func newNotifyCommand() *cobra.Command {
 	var test bool
 	cmd := &cobra.Command{

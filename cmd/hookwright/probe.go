@@ -16,8 +16,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
-func init() { register(newProbeCommand) }
-
 func newProbeCommand() *cobra.Command {
 	var (
 		search      searchFlags

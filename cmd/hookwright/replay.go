@@ -15,8 +15,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
-func init() { register(newReplayCommand) }
-
 func newReplayCommand() *cobra.Command {
 	var options replay.Options
 	var asJSON, verbose, check bool

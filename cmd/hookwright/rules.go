@@ -10,8 +10,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/vet/rules"
 )
 
-func init() { register(newRulesCommand) }
-
 func newRulesCommand() *cobra.Command {
 	var format string
 	cmd := &cobra.Command{

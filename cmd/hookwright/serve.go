@@ -8,8 +8,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/dashboard"
 )
 
-func init() { register(newServeCommand) }
-
 func newServeCommand() *cobra.Command {
 	o := dashboard.Options{Env: os.Getenv}
 	cmd := &cobra.Command{

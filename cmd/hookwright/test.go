@@ -11,8 +11,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
-func init() { register(newTestCommand) }
-
 func newTestCommand() *cobra.Command {
 	var options trial.Options
 	var verbose bool

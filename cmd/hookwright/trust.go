@@ -10,8 +10,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/ui"
 )
 
-func init() { register(newTrustCommand) }
-
 func newTrustCommand() *cobra.Command {
 	var yes, revoke bool
 	cmd := &cobra.Command{

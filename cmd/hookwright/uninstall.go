@@ -2,8 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func init() { register(newUninstallCommand) }
-
 func newUninstallCommand() *cobra.Command {
 	var flags installFlags
 	cmd := &cobra.Command{

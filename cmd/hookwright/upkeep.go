@@ -8,8 +8,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/audit"
 )
 
-func init() { register(newUpkeepCommand) }
-
 func newUpkeepCommand() *cobra.Command {
 	var ended string
 	cmd := &cobra.Command{

@@ -22,8 +22,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/vet/rules"
 )
 
-func init() { register(newVetCommand) }
-
 type vetFlags struct {
 	vet.Options
 	format, output, severity, failOn string
