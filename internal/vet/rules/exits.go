@@ -72,6 +72,8 @@ func (h *Hook) meansRefusal(d *deed) Severity {
 	case mentions(said, ownTrouble) && (trigger == nil || !testsContent(*trigger)):
 	case mentions(said, refusalWords) && (prevents || !h.Code.refusalWorks()):
 		return High
+	case d.Catch != nil && mentions(d.Catch.Types, refusalWords+"|violation|unsafe|danger") && prevents:
+		return High
 	case trigger == nil || slices.ContainsFunc(h.Code.refusals, func(d *deed) bool { return d.works && !d.lacksProgram() }):
 	case trigger.Holds && testsContent(*trigger) && trigger.Operator != script.Exists && trigger.Operator != script.Truthy && prevents:
 		return High
@@ -223,6 +225,9 @@ var guardFailsOpen = Rule{
 		for _, catch := range h.Code.Catches {
 			whole := catch.All && slices.ContainsFunc(h.Code.refusals, func(d *deed) bool { return catch.Covers(d.Site) })
 			if !whole && !slices.ContainsFunc(h.Code.Parses, catch.Covers) || h.closes(func(d *deed) bool { return d.Catch == catch }) {
+				continue
+			}
+			if catch.Status == 2 && h.refusesBy(2) && h.Code.refusalWorks() {
 				continue
 			}
 			if whole {

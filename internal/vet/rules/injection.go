@@ -207,6 +207,8 @@ var unpinnedRemoteExec = Rule{
 			case name == "" || strings.Contains(name+version, script.Hole) || slices.Contains(run.Words, "--no-install") || slices.Contains(run.Words, "--no"):
 			case shell.Listed("latest next alpha beta canary main master *", version):
 				report(h.in(run.At), "%s fetches and runs the newest %s each time", run.Words[0], name)
+			case strings.ContainsAny(version, "^~<>*") || strings.HasSuffix(version, ".x"):
+				report(h.in(run.At), "%s fetches and runs the newest %s within %s", run.Words[0], name, version).Soften(Medium)
 			case version == "" && (consents || !common) && !h.dependsOn(name):
 				found := report(h.in(run.At), "%s fetches and runs %s with no version", run.Words[0], name)
 				if common || !consents {

@@ -37,12 +37,13 @@ var argumentSynonyms = [...]string{
 	"filepath path file filename notebookpath targetfile",
 	"command cmd",
 	"content contents text filetext newstring newstr newcontent newtext newsource",
+	"url uri link",
 	"exitcode returncode exitstatus",
 	"stdout output",
 }
 
 // resultGroups is the first of argumentSynonyms that are about a result.
-const resultGroups = 3
+const resultGroups = 4
 
 func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
@@ -254,6 +255,9 @@ func (h *Hook) expectedIn(variable *script.Origin) (group int, phantom bool) {
 		}
 	}
 	group = groupIn(synonyms[:], rest)
+	if first, others, _ := strings.Cut(rest, "_"); group < 0 && rest != name && shell.Listed("TOOL TARGET EDITED CHANGED MODIFIED CURRENT", first) {
+		group = groupIn(synonyms[:mainGroups], others)
+	}
 	if rest != name && !strings.HasPrefix(name, "TOOL_") {
 		vague := shell.Listed("PATH NAME PROJECT_DIR ARGS SESSION", rest)
 		return group, group >= 0 && !vague || shell.Listed("TURN_COUNT TOOL_USE_ID STOP_HOOK_ACTIVE PAYLOAD DATA EDITED_FILE MODIFIED_FILES", rest)

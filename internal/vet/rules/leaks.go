@@ -79,6 +79,9 @@ func secretsIn(program *ir.Program) []literal {
 			}
 			found = append(found, passwordFlags(n.Kids)...)
 		case n.Op == ir.Keyword:
+			if pair := n.Kids[0]; n.Text == "auth" && pair != nil && pair.Op == ir.List && len(pair.Kids) == 2 {
+				check("the password", pair.Kids[1])
+			}
 			check(n.Text, n.Kids[0])
 		case (n.Op == ir.Assign || n.Op == ir.Declare || n.Op == ir.Pair || n.Op == ir.Default) && n.Kids[0] != nil:
 			check(n.Kids[0].Text+n.Kids[0].Member(), n.Kids[1])
@@ -130,7 +133,10 @@ func secretOf(name, value string) (literal, bool) {
 	} else if before, after, ok := strings.Cut(strings.Replace(value, ": ", "=", 1), "="); ok && name == "" && !strings.Contains(before, " ") {
 		name, value = before, after
 	}
-	return literal{what: "the value of " + name, value: value}, namesSecret(name) && len(value) >= shortest && looksChosen(value, mentions(name, "passw|passphrase"))
+	// A random value needs less of its name, so that any …_KEY will do.
+	named := namesSecret(name) || shell.Listed("pass pwd", strings.ToLower(name[strings.LastIndex(name, "_")+1:])) ||
+		mentions(name, "_key") && len(secret.Find(name+"="+value)) > 0
+	return literal{what: "the value of " + name, value: value}, named && len(value) >= shortest && looksChosen(value, mentions(name, "passw|passphrase"))
 }
 
 func passwordInURL(text string) string {

@@ -15,7 +15,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/shell"
 	"github.com/hookwright-dev/hookwright/internal/text"
-	"github.com/hookwright-dev/hookwright/internal/vet/script"
 )
 
 var missingScript = Rule{
@@ -38,6 +37,7 @@ var missingScript = Rule{
 			}
 			return
 		}
+		missingInScripts(h, report)
 	},
 }
 
@@ -128,12 +128,13 @@ var notExecutable = Rule{
 			return
 		}
 		for _, t := range h.Targets {
-			if t.Direct && !t.StandIn && t.Source != nil && t.Source.Mode != 0 && t.Source.Mode.IsRegular() && t.Source.Mode&0o111 == 0 {
+			if t.Direct && !t.StandIn && t.Source.lacksExecuteBit() {
 				found := report(h.Place(), "%s is run directly, and its mode is %o", h.Project.Rel(t.Source.Path), t.Source.Mode.Perm())
 				found.So("%s.", h.afterExit("The shell", 126)).Repair = &Repair{Executable: t.Source.Path}
 				return
 			}
 		}
+		notExecutableInScripts(h, report)
 	},
 }
 
@@ -278,25 +279,6 @@ var machineSpecificPath = Rule{
 			personalInScripts(h, report)
 		}
 	},
-}
-
-// personalInScripts passes over a path that the code first looks for, as one of several places.
-func personalInScripts(h *Hook, report Report) {
-	var probed []string
-	for _, a := range h.Code.Accesses {
-		name, known := a.Path.Known()
-		if !known || a.At.Path == "" || !isPersonal(name) || strings.HasPrefix(name, "/mnt/") {
-			continue
-		}
-		if a.Operation == script.Probe {
-			probed = append(probed, name)
-		} else if !slices.ContainsFunc(probed, func(dir string) bool { return strings.HasPrefix(name, dir) }) {
-			if found := report(h.in(a.At), "%s is a path of one computer", name); a.Operation != script.Execute {
-				found.Soften(Medium).So("On any other computer the file is not there.").Deduction = 3
-			}
-			return
-		}
-	}
 }
 
 func (h *Hook) foreignPath(t Target) bool {

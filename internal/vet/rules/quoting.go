@@ -24,7 +24,7 @@ var unquotedPathVar = Rule{
 	Fix:         `Put the path in double quotes. The form "${NAME}/…" works on every host.`,
 	Bad:         Example{Command: "$CLAUDE_PROJECT_DIR/.claude/hooks/guard.sh"},
 	Hook: func(h *Hook, report Report) {
-		if !strings.Contains(h.Command, "$") {
+		if unquotedInScripts(h, report); !strings.Contains(h.Command, "$") {
 			return
 		}
 		var edits []splice

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/shell"
 	"github.com/hookwright-dev/hookwright/internal/text"
 	"github.com/hookwright-dev/hookwright/internal/vet/script"
 )
@@ -162,7 +163,7 @@ var stdoutNoise = Rule{
 func (h *Hook) noiseBeside(a *answer) *script.Print {
 	for _, p := range slices.Concat(a.Prints, a.print.Followers) {
 		found := p.Pattern != nil && slices.ContainsFunc(a.Tests, func(t script.Test) bool { return t.Pattern == p.Pattern && t.Holds && t.Certain })
-		if p != a.print && p.Stream == script.Stdout && (p.Plain || found || len(p.Replies) > 0 && !p.Optional || p.Run != nil && p.Run.Work == script.Testing) {
+		if p != a.print && p.Stream == script.Stdout && (p.Plain || found || len(p.Replies) > 0 && !p.Optional || p.Run != nil && p.Run.Work.Checks()) {
 			return p
 		}
 	}
@@ -237,6 +238,9 @@ var outputInvisible = Rule{
 		const most = 3
 		var reported []*script.Print
 		for _, p := range h.Code.Prints {
+			if name := documentIn(p); name != "" && !h.Can(host.PlainContext) && len(h.Code.answers) == 0 && !h.Code.Denies {
+				report(h.in(p.At), "%s is printed as plain text, which %s does not pass on from %s", shown(name), h.Host.Title, h.Key)
+			}
 			history := p.Trail.History()
 			if len(reported) == most || !p.Plain && p.Replies == nil || slices.ContainsFunc(reported, func(r *script.Print) bool { return slices.Contains(history.Prints, r) }) {
 				continue
@@ -247,6 +251,22 @@ var outputInvisible = Rule{
 			}
 		}
 	},
+}
+
+// documentIn returns the name of the prose file that a print shows whole on stdout, or "".
+func documentIn(p *script.Print) string {
+	for _, f := range p.Flows {
+		if p.Stream == script.Stdout && p.Replies == nil && !p.Plain && f.Source == script.FromFile && f.Treatment == 0 && strings.HasSuffix(f.Name, ".md") {
+			return f.Name
+		}
+	}
+	return ""
+}
+
+// commands reports whether a message starts as an instruction does.
+func commands(message string) bool {
+	verb, _, _ := strings.Cut(message, " ")
+	return shell.Listed("run use update add remove fix always never avoid prefer ensure verify", strings.ToLower(verb))
 }
 
 // unseen says why a message is not delivered. It is empty if it is, or if it is not meant to be.
@@ -269,9 +289,9 @@ func (h *Hook) unseen(p *script.Print, history *script.History) string {
 	// With no other effect, the message is what the hook is for.
 	sole := len(h.Code.answers) == 0 && !h.Code.Denies && !h.changesThings() && len(history.Tests) > 0 && history.Tests[0].Operator != script.Exists
 	switch handler := (&deed{History: history}).inHandler(); {
-	case handler || answered || slices.ContainsFunc(after, failing) || len(strings.Fields(p.Text)) < 4:
+	case handler || answered || slices.ContainsFunc(after, failing) || len(strings.Fields(p.Text)) < 4 && !commands(p.Text):
 	case mentions(p.Text, ownTrouble+"|debug"):
-	case p.Stream == script.Stdout && !h.Can(host.PlainContext) && (alerted || sole || mentions(p.Text, advice)):
+	case p.Stream == script.Stdout && !h.Can(host.PlainContext) && (alerted || sole || commands(p.Text) || mentions(p.Text, advice)):
 		return "is plain text on stdout, which " + h.Host.Title + " does not pass on from " + h.Key
 	case p.Stream == script.Stderr && (alerted && sole || mentions(p.Text, advice) && slices.ContainsFunc(history.Tests, concernsWork)):
 		return "goes to stderr with exit 0, which " + h.Host.Title + " does not pass on"

@@ -199,7 +199,7 @@ func (e *evaluator) trap(args []*Value) {
 	}
 	catch := &Catch{}
 	if slices.Contains(words(args), "ERR") {
-		catch = &Catch{From: e.order, To: maxSteps * 4, All: true}
+		catch = e.catchAll()
 	}
 	last := e.last
 	e.last = e.succeeds(nil)
@@ -208,6 +208,9 @@ func (e *evaluator) trap(args []*Value) {
 	})
 	e.last = last
 }
+
+// catchAll returns a handler for the errors of all that follows.
+func (e *evaluator) catchAll() *Catch { return &Catch{From: e.order, To: maxSteps * 4, All: true} }
 
 func (e *evaluator) echo(args []*Value) {
 	escapes := e.posix

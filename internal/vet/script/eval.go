@@ -322,7 +322,7 @@ func (e *evaluator) try(n *ir.Node) *Value {
 		arms = append(arms, func() *Value {
 			e.position = e.at(handler)
 			raised := slices.ContainsFunc(e.thrown[earlier:], func(name string) bool { return name != "" && name == handler.Text })
-			return e.catching(&Catch{From: from, To: to, All: handler.Text == "", Raised: raised}, func(failure *Value) *Value {
+			return e.catching(&Catch{From: from, To: to, Types: handler.Text, All: handler.Text == "", Raised: raised}, func(failure *Value) *Value {
 				e.bind(handler.Kids[0], failure, ir.Declare)
 				return e.eval(handler.Kids[1])
 			})
@@ -341,9 +341,12 @@ func (e *evaluator) catching(catch *Catch, handler func(failure *Value) *Value) 
 	e.Catches = append(e.Catches, catch)
 	e.advance(step{catch: catch})
 	failure := e.enter(FromError, "")
-	order, changes := e.order, len(e.undo)
+	order, changes, exits := e.order, len(e.undo), len(e.exit.arrivals)
 	v := handler(failure)
 	catch.Resumes = !e.dead
+	if added := e.exit.arrivals[exits:]; e.dead && len(added) == 1 {
+		catch.Status, _ = strconv.Atoi(added[0].value.known()) // One that is not known stays 0.
+	}
 	catch.Empty = catch.Resumes && e.order == order && len(e.undo) <= changes+1
 	return v
 }

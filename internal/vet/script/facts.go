@@ -268,12 +268,15 @@ type Request struct {
 type Catch struct {
 	Site
 	From, To int
-	// All is set if it takes every type of error.
-	All bool
+	// Types lists the types of error that it takes, and All is set if it takes every one.
+	Types string
+	All   bool
 	// Raised is set if it takes a type of error that the code it covers raises itself.
 	Raised bool
 	// Resumes is set if the code may go on after it, and Empty if it does nothing at all.
 	Resumes, Empty bool
+	// Status is what it ends its own script with, if it does. A wrapper may change that.
+	Status int
 }
 
 // Covers reports whether an error at the site reaches the handler.
@@ -303,6 +306,8 @@ const (
 	Traced
 	// NoReply is a callback that returns nothing.
 	NoReply
+	// StartedDirectly is no mistake in itself: a script starts the file Text by its #! line.
+	StartedDirectly
 )
 
 // Slip is one such mistake.

@@ -94,6 +94,9 @@ func (e *evaluator) direct(args []*Value) *Value {
 		}
 		return e.opaque(args)
 	}
+	if e.position.Path != "" {
+		e.slip(StartedDirectly, name)
+	}
 	first, _, _ := bytes.Cut(bytes.TrimPrefix(data, []byte("\uFEFF")), []byte("\n"))
 	line, ok := bytes.CutPrefix(first[:min(len(first), 256)], []byte("#!"))
 	if !ok {

@@ -30,12 +30,19 @@ func (e *evaluator) library(name string, c *call) *Value {
 // valueLibrary returns nil, as the other families do, for a name that is not one of its own.
 func (e *evaluator) valueLibrary(name string, c *call) *Value {
 	first := c.arg(0)
+	if isMapping(first) && shell.Listed("sorted list tuple set", name) {
+		return e.entries("keys", first)
+	}
 	switch name {
 	case "json.loads", "json.load", "JSON.parse", "orjson.loads":
 		return e.parse(e.readAll(first))
 	case "jq.fromjson":
 		return first
 	case "json.dumps", "JSON.stringify", "orjson.dumps":
+		if c.arg(1).kind == function {
+			// The replacer may change or drop any member.
+			return e.encode(e.derive(first))
+		}
 		return e.encode(first)
 	case "str", "String", "repr", "Buffer.from", "Promise.resolve", "asyncio.run", "asyncio.wait_for", "Object.freeze", "copy.deepcopy",
 		"structuredClone", "textwrap.dedent", "sorted", "reversed", "Array.from", "dataclasses.asdict":
@@ -100,6 +107,12 @@ func (e *evaluator) valueLibrary(name string, c *call) *Value {
 		return e.enter(FromError, "stack")
 	}
 	return e.regexLibrary(name, c)
+}
+
+// isMapping reports whether v is a part of the payload that holds named fields.
+func isMapping(v *Value) bool {
+	v = v.likeliest()
+	return v.kind == payload && (v.flows[0].Parent == nil || shell.Listed("tool_input tool_response", v.flows[0].Name))
 }
 
 // integer keeps what is already fit to be an exit status.

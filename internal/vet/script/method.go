@@ -184,6 +184,18 @@ func (e *evaluator) remove(owner, key *Value) *Value {
 		e.set(owner.record.field(key.text), e.nothing)
 		owner.flows = addFlows(nil, owner.flows, Redacted)
 		return v
+	case owner.kind == object:
+		// A loop that takes fields out is there to drop those without a value, so they go for good.
+		for _, name := range owner.record.keys {
+			if field := owner.record.fields[name]; field.value != nil {
+				field.value = field.value.each(func(v *Value) *Value {
+					if v.kind == null {
+						return e.nothing
+					}
+					return v
+				})
+			}
+		}
 	case owner.kind == payload && key.kind == str:
 		v := e.payloadField(owner, key)
 		owner.flows = addFlows(nil, owner.flows, Redacted)
@@ -263,8 +275,12 @@ func (e *evaluator) listen(c *call) *Value {
 		e.later = append(e.later, f)
 	case shell.Listed("error uncaughtException unhandledRejection timeout", name):
 		e.handled = e.handled || this.isSymbol("process")
+		catch := &Catch{}
+		if name == "uncaughtException" {
+			catch = e.catchAll()
+		}
 		e.perhaps(func() *Value {
-			return e.catching(&Catch{}, func(failure *Value) *Value { return e.apply(f, failure) })
+			return e.catching(catch, func(failure *Value) *Value { return e.apply(f, failure) })
 		})
 	default:
 		e.perhaps(func() *Value { return e.apply(f, e.derive(this)) })

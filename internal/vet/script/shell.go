@@ -88,13 +88,10 @@ func (e *evaluator) shellLibrary(name string, c *call) *Value {
 				slip.Origin = e.last.flows[0].Origin
 			}
 		}
-		if e.last.truth() == yes && slices.ContainsFunc(e.last.cases, func(c alternative) bool { return c.value.kind == status }) {
-			return e.codeOf(e.hiding(e.last, e.succeeds(nil), "the command after ||"))
-		}
 		if e.displaced != nil && e.last.truth() == yes && !slices.ContainsFunc(e.displaced.flows, func(f Flow) bool { return f.Run != nil && f.Tested }) {
 			return e.codeOf(e.hiding(e.displaced, e.succeeds(nil), "echo"))
 		}
-		return e.codeOf(e.last)
+		return e.codeOf(e.forced(e.last))
 	case "pipe-status":
 		if len(e.stages) == 0 {
 			return e.derive()
@@ -110,6 +107,14 @@ func (e *evaluator) shellLibrary(name string, c *call) *Value {
 		return joined(e.position, c.arg(0), e.str("\n"), c.arg(1))
 	}
 	return nil
+}
+
+// forced returns a status that is about to be looked at, and notes if a || has made it a success.
+func (e *evaluator) forced(result *Value) *Value {
+	if result.truth() == yes && slices.ContainsFunc(result.cases, func(c alternative) bool { return c.value.kind == status }) {
+		return e.hiding(result, e.succeeds(nil), "the command after ||")
+	}
+	return result
 }
 
 func (e *evaluator) codeOf(result *Value) *Value {

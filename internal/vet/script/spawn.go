@@ -71,6 +71,7 @@ func (e *evaluator) spawn(how spawning, c *call) *Value {
 	if callback := c.arg(len(c.args) - 1); callback.kind == function {
 		e.apply(callback, e.not(result), output, errors)
 	}
+	result = e.forced(result)
 	switch _, short, _ := strings.Cut(how.name, "."); {
 	case shell.Listed("call system", short):
 		return e.codeOf(result)

@@ -24,9 +24,11 @@ func (e *evaluator) wrapper(name string, args []*Value) *Value {
 		defer func() { e.deadline = outer }()
 		e.deadline, rest = true, afterOptions(rest, "-k -s")
 		return e.execute(rest[min(1, len(rest)):])
+	case name == "npm" && shell.Listed("exec x", verb):
+		return e.fetched(args, rest[1:])
 	case name == "xargs":
 		return e.xargs(rest)
-	case shell.Listed("uv poetry pipenv pdm hatch rye", name) && verb == "run", shell.Listed("pnpm npm yarn bundle", name) && verb == "exec":
+	case shell.Listed("uv poetry pipenv pdm hatch rye", name) && verb == "run", shell.Listed("pnpm yarn bundle", name) && verb == "exec":
 		return e.launched(afterOptions(rest[1:], "--with --python -p --project --directory --extra --group --package --env-file"))
 	case shell.Listed("npx bunx pnpx uvx", name):
 		return e.fetched(args, rest)

@@ -139,6 +139,8 @@ type Program struct {
 	Bashisms []Remark
 	// Types is the first construct that only TypeScript has, and Imports the first that only an ES module has.
 	Types, Imports *Remark
+	// UnquotedRoot is the first argument with a root folder's variable, Text, outside quotes.
+	UnquotedRoot *Remark
 	// Header is the comment or docstring before the code starts, without the #! line.
 	Header string
 	// CodeLines counts the lines that are neither blank nor comment, and CommentLines the comments and docstrings.

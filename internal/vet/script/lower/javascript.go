@@ -45,6 +45,8 @@ func (l *jsLowerer) statement(n *node) *ir.Node {
 		return n.node(ir.Block, each(n.kids, l.declarator)...)
 	case "function_declaration", "generator_function_declaration", "class_declaration", "abstract_class_declaration":
 		return n.node(ir.Declare, n.named(ir.Name, n.get("name").source()), l.expr(n))
+	case "enum_declaration":
+		return n.node(ir.Declare, n.named(ir.Name, n.get("name").source()), l.enum(n.get("body")))
 	case "if_statement":
 		return n.node(ir.If, l.expr(n.get("condition")), l.statement(n.get("consequence")), l.statement(n.get("alternative")))
 	case "for_in_statement":
@@ -76,11 +78,21 @@ func (l *jsLowerer) statement(n *node) *ir.Node {
 		return l.imports(n)
 	case "export_statement":
 		return l.exports(n)
-	case "interface_declaration", "type_alias_declaration", "ambient_declaration", "enum_declaration", "function_signature",
+	case "interface_declaration", "type_alias_declaration", "ambient_declaration", "function_signature",
 		"empty_statement", "hash_bang_line":
 		return nil
 	}
 	return l.expr(n)
+}
+
+// enum leaves a member without a value of its own unknown.
+func (l *jsLowerer) enum(body *node) *ir.Node {
+	if body == nil {
+		return nil
+	}
+	return body.node(ir.Object, each(body.kids, func(member *node) *ir.Node {
+		return member.node(ir.Pair, l.expr(cmp.Or(member.get("name"), member)), cmp.Or(l.expr(member.get("value")), member.node(ir.Unknown)))
+	})...)
 }
 
 // typed notes a type, if there is one.

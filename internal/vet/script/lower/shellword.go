@@ -58,6 +58,12 @@ func (l *shellLowerer) word(w *syntax.Word) *ir.Node {
 // argument lowers a word that may become several.
 func (l *shellLowerer) argument(w *syntax.Word) *ir.Node {
 	n := l.word(w)
+	for _, part := range w.Parts {
+		x, ok := part.(*syntax.ParamExp)
+		if ok && l.UnquotedRoot == nil && x.Param != nil && (strings.HasSuffix(x.Param.Value, "_PROJECT_DIR") || strings.HasSuffix(x.Param.Value, "_PLUGIN_ROOT")) {
+			l.UnquotedRoot = at(x).remark(x.Param.Value)
+		}
+	}
 	if n == nil || len(w.Parts) > 1 {
 		return n
 	}
