@@ -158,7 +158,7 @@ func holdsSecret(path string) bool {
 	defer f.Close()
 	var content strings.Builder
 	_, err = io.Copy(&content, io.LimitReader(f, scanned))
-	return err != nil || len(secret.Kinds(content.String())) > 0
+	return err != nil || secret.HoldsCredentials(filepath.ToSlash(path), content.String())
 }
 
 func message(ctx context.Context, repo git.Repo, omitted []string) string {
