@@ -21,14 +21,16 @@ const (
 
 var (
 	passwordNames = [...]string{"password", "passwd", "passphrase", "pass", "pwd", "secret"}
-	keyNames      = [...]string{"key", "token", "auth", "authorization", "credential", "credentials", "_pat", "key_base", "signature", "cookie"}
+	keyNames      = [...]string{"key", "token", "auth", "authorization", "credential", "credentials", "_pat", "key_base", "signature", "sig", "cookie"}
 	// openNames end in one of the above, and name something that anyone may know.
 	openNames = [...]string{
 		"public", "pub", "publishable", "site", "cache", "idempotency", "primary", "foreign", "partition", "sort", "row", "object",
 		"page", "next", "continuation", "csrf", "gpg", "host", "by",
 	}
-	schemes = [...]string{"bearer ", "basic ", "token ", "bot ", "apikey "}
-	digests = [...]string{"sha1-", "sha256", "sha384", "sha512", "h1:", "md5"}
+	// qualifiers may follow a secret's name, as in API_KEY_PROD. So may a number.
+	qualifiers = [...]string{"prod", "production", "staging", "dev", "test", "live", "old", "new", "value", "b64", "base64"}
+	schemes    = [...]string{"bearer ", "basic ", "token ", "bot ", "apikey "}
+	digests    = [...]string{"sha1-", "sha256", "sha384", "sha512", "h1:", "md5"}
 )
 
 // findAssigned finds what only its place gives away: NAME=value, "name": "value", --name value, and user:password.
@@ -60,11 +62,10 @@ func findAssigned(text string, found []Match) []Match {
 
 // afterName judges the value after the = or : at i.
 func afterName(text string, i int) Match {
-	end := i
-	for end > 0 && i-end < 32 && isPadding(text[end-1]) {
-		end--
+	name, start := wordBefore(text, i, "?")
+	if name == "value" { // As in {"name": "DB_PASSWORD", "value": "…"}.
+		name, _ = wordBefore(text, start, ",\r\n")
 	}
-	name := text[urlSafe.start(text, end, longestName):end]
 	r := roleOf(name)
 	if r == ordinary {
 		return Match{}
@@ -75,28 +76,78 @@ func afterName(text string, i int) Match {
 	return valueAt(text, i, name, r)
 }
 
+// wordBefore returns the word that only padding and the bytes in gap part from i, and where it starts.
+func wordBefore(text string, i int, gap string) (name string, start int) {
+	end := i
+	for end > 0 && i-end < 32 && (isPadding(text[end-1]) || !alnum.has(text[end-1]) && strings.IndexByte(gap, text[end-1]) >= 0) {
+		end--
+	}
+	start = urlSafe.start(text, end, longestName)
+	return text[start:end], start
+}
+
 func isPadding(c byte) bool {
 	return c == ' ' || c == '\t' || c == '"' || c == '\'' || c == '\\' || c == ']'
+}
+
+// isAnnounced reports whether a long word is random and follows a secret's name with no = or : between, as in
+// `password X`, `Bearer X` and <token>X</token>.
+func isAnnounced(text string, start, end int) bool {
+	name, _ := wordBefore(text, start, ">")
+	bearer := strings.EqualFold(name, "bearer")
+	if !bearer && roleOf(name) == ordinary {
+		return false
+	}
+	// After a plain "key" or "signature" in a sentence, hexadecimal digits are a hash or an id.
+	value := text[start:end]
+	return key.fits(value) && anyBase64.all(value) && (bearer || strings.Contains(name, "_") || !uuid.all(value))
 }
 
 // afterFlag judges the argument of the flag at i.
 func afterFlag(text string, i int) Match {
 	end := urlSafe.end(text[:min(len(text), i+longestName)], i)
-	if end == len(text) || text[end] != ' ' {
-		return Match{}
-	}
 	flag := text[i:end]
-	if flag == "-u" || flag == "--user" {
-		user := end + 1
-		if user < len(text) && isPadding(text[user]) {
+	if flag == "-u" || flag == "--user" || strings.HasPrefix(flag, "-u") && colon.at(text, end) {
+		user := end
+		for user < min(len(text), end+2) && (isPadding(text[user]) || text[user] == '=') {
 			user++
 		}
 		if n := strings.IndexAny(text[user:min(len(text), user+longestName)], ": "); n >= 0 && text[user+n] == ':' {
 			return valueAt(text, user+n+1, flag, password)
 		}
 	}
-	if r := roleOf(flag); r != ordinary {
+	if strings.HasPrefix(flag, "-p") || flag == "-a" || flag == "-b" || flag == "--body" {
+		if m := afterShortFlag(text, i, flag); m.Kind != "" {
+			return m
+		}
+	}
+	if r := roleOf(flag); r != ordinary && end < len(text) && text[end] == ' ' {
 		return valueAt(text, end, flag, r)
+	}
+	return Match{}
+}
+
+// passwordFlags holds the flags that take a password only in certain commands. A flag that ends in * has it attached.
+var passwordFlags = [...]struct{ command, flag string }{
+	{"mysql", "-p*"}, {"mariadb", "-p*"}, {"sshpass", "-p*"}, {"sshpass", "-p"}, {" login", "-p"}, {"mongo", "-p"},
+	{"redis-cli", "-a"}, {"secret set", "-b"}, {"secret set", "--body"},
+}
+
+func afterShortFlag(text string, i int, flag string) Match {
+	value := i + len(flag)
+	if flag[1] == 'p' && !strings.HasPrefix(text[i:], "-p ") {
+		flag, value = "-p*", i+len("-p")
+	}
+	m := valueAt(text, value, flag, password)
+	if m.Kind == "" {
+		return Match{}
+	}
+	command := text[max(0, i-longestRetry):i]
+	command = command[strings.LastIndexAny(command, "\n;|&")+1:]
+	for _, known := range passwordFlags {
+		if known.flag == flag && strings.Contains(command, known.command) {
+			return m
+		}
 	}
 	return Match{}
 }
@@ -106,6 +157,7 @@ func roleOf(name string) role {
 	if len(name) < 3 || name == "PWD" || name == "OLDPWD" || name == "PASS" {
 		return ordinary
 	}
+	name = unqualified(name)
 	for _, ending := range passwordNames {
 		if hasSuffixFold(name, ending) && !isOpen(name, ending) {
 			return password
@@ -117,6 +169,22 @@ func roleOf(name string) role {
 		}
 	}
 	return ordinary
+}
+
+func unqualified(name string) string {
+	last := alnum.start(name, len(name), len("production"))
+	if last < 2 || name[last-1] != '_' {
+		return name
+	}
+	for _, qualifier := range qualifiers {
+		if len(name)-last == len(qualifier) && hasSuffixFold(name, qualifier) {
+			return name[:last-1]
+		}
+	}
+	if digit.all(name[last:]) {
+		return name[:last-1]
+	}
+	return name
 }
 
 func isOpen(name, ending string) bool {
@@ -172,6 +240,9 @@ func (r role) fits(value string) bool {
 }
 
 func isKeyLike(value string) bool {
+	if len(value) >= 24 && alnum.all(value) && isMixedCase(value) {
+		return true
+	}
 	if classesOf(value)&digit == 0 {
 		return classChanges(value)*4 >= len(value) && len(value) >= 24
 	}
@@ -213,15 +284,24 @@ func isDigest(value string) bool {
 // inURL judges the user and password of the URL whose authority starts at i.
 func inURL(text string, i int) Match {
 	authority := text[i:min(len(text), i+512)]
-	authority, _, _ = strings.Cut(authority, "/")
-	if !strings.Contains(authority, "@") {
+	at := strings.IndexByte(authority, '@')
+	if at < 0 {
 		return Match{}
+	}
+	// A generated password may hold a slash that nobody escaped. It cannot be taken for a port and a path.
+	if before, _, slashed := strings.Cut(authority[:at], "/"); slashed {
+		_, port, _ := strings.Cut(before, ":")
+		if value := authority[len(before)-len(port) : at]; digit.all(port) || len(value) < 16 || !base64.all(value) || !isKeyLike(value) {
+			return Match{}
+		}
+	}
+	if n := strings.IndexByte(authority[at:], '/'); n >= 0 {
+		authority = authority[:at+n]
 	}
 	if n := strings.IndexAny(authority, " \t\r\n\"'`<>\\"); n >= 0 {
 		authority = authority[:n]
 	}
-	at := strings.LastIndexByte(authority, '@')
-	if at < 0 {
+	if at = strings.LastIndexByte(authority, '@'); at < 0 {
 		return Match{}
 	}
 	user, value, hasPassword := strings.Cut(authority[:at], ":")
@@ -232,7 +312,7 @@ func inURL(text string, i int) Match {
 		return Match{}
 	}
 	if value == user || strings.IndexByte("${[<*", value[0]) >= 0 || value[0] == '%' && len(value) < 3 || strings.Contains(value, "${") ||
-		roleOf(value) != ordinary || isPlaceholder(value) {
+		roleOf(value) != ordinary && !isPasswordLike(value) && !isKeyLike(value) || isPlaceholder(value) {
 		return Match{}
 	}
 	host := authority[at+1:]

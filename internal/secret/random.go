@@ -67,6 +67,19 @@ func hasStandIn(value string) bool {
 // isRandom reports whether value changes between digits, small letters and capitals more often than names do.
 func isRandom(value string) bool { return classChanges(value)*5 >= len(value) }
 
+// isMixedCase reports whether capitals and small letters each make up a quarter of value, as they do in no name.
+func isMixedCase(value string) bool {
+	capitals, small := 0, 0
+	for i := range len(value) {
+		if upper.has(value[i]) {
+			capitals++
+		} else if lower.has(value[i]) {
+			small++
+		}
+	}
+	return min(capitals, small)*4 >= len(value) && classChanges(value) >= 3
+}
+
 // classChanges leaves out the change from a capital to a small letter, which every capitalised word has.
 func classChanges(value string) (n int) {
 	for i := 1; i < len(value); i++ {

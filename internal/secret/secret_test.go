@@ -68,6 +68,28 @@ func TestSecretsThatTheirPlaceGivesAway(t *testing.T) {
 		{"curl -u admin:%s h.io", chosen, false},
 		{"tool --api-token %s run", random, false},
 		{"PGPASSWORD=%s psql", chosen, false},
+		{"API_KEY_PROD=%s", random, false},
+		{"DB_PASSWORD_2=%s", chosen, false},
+		{"API_KEY ?= %s", random, false},
+		{"API_KEY=%s", `[A-H]{4}([j-z]{5}[J-Z]{4}){3}`, false},
+		{"- name: DB_PASSWORD\n  value: %s\n", chosen, false},
+		{`{"name":"API_TOKEN","value":"%s"}`, random, false},
+		{"https://h.io/blob?sv=1&sig=%s", random, false},
+		{"mysql -uroot -p%s db", chosen, false},
+		{"mysqldump -p'%s' db", chosen, false},
+		{"sshpass -p %s ssh -p 2222 h", chosen, false},
+		{"docker login -u me -p %s", random, false},
+		{"redis-cli -a %s ping", chosen, false},
+		{"gh secret set NAME --body %s", random, false},
+		{"curl -uadmin:%s h.io", chosen, false},
+		{"curl --user=admin:%s h.io", chosen, false},
+		{"aws configure set aws_secret_access_key %s", random, false},
+		{"machine h.io login me password %s", random, false},
+		{"ALTER USER app WITH PASSWORD '%s';", random, false},
+		{"<password>%s</password>", random, false},
+		{"send Bearer %s", random, false},
+		{"postgres://app:%s@db.acme.io/db", chosen + "(Pass|Secret|Key)", true},
+		{"postgres://app:%s@db.acme.io/db", chosen + "/" + chosen, true},
 		{"postgres://app:%s@localhost/db", chosen, false},
 		{"https://%s@git.acme.io/x.git", random, false},
 		{"postgres://app:%s@db.acme.io:5432/db", chosen, true},
@@ -79,6 +101,30 @@ func TestSecretsThatTheirPlaceGivesAway(t *testing.T) {
 			text := fmt.Sprintf(c.place, value)
 			if found := Find(text); len(found) != 1 || text[found[0].Start:found[0].End] != value || found[0].Certain != c.certain {
 				return fmt.Sprintf("%q: found %+v", text, found)
+			}
+			return ""
+		}); complaint != "" {
+			t.Error(complaint)
+		}
+	}
+}
+
+func TestOtherFormsOfProvidersTokens(t *testing.T) {
+	const n, u = `[0-9A-Za-z]`, `[0-9A-Za-z_-]`
+	for _, c := range []struct{ kind, pattern string }{
+		{"slack-token", `xoxb-123456789012-1234567890123-` + n + `{24}`},
+		{"slack-token", `xoxb-[0-9]{12}-` + n + `{24}`},
+		{"slack-webhook", `hooks\.slack\.com/services/T01/B02/` + n + `{24}`},
+		{"discord-webhook", `discord\.com/api/(v10/)?webhooks/123456789012345678/` + u + `{68}`},
+		{"telegram-token", `1234567890:AA` + u + `{33}`},
+		{"telegram-token", `api\.telegram\.org/bot[0-9]{10}:` + u + `{35}`},
+		{"github-token", `ghs_[0-9]{6}_eyJ` + u + `{40}\.eyJ` + u + `{300}\.` + u + `{86}`},
+		{"gitlab-token", `gl(rtr|wt)-` + u + `{20}`},
+		{"google-oauth-token", `1//0` + u + `{99}`},
+	} {
+		if complaint := mostly(func() string {
+			if token := generate(c.pattern); Redact("use "+token) != "use "+mark(c.kind) {
+				return fmt.Sprintf("%q became %q", token, Redact(token))
 			}
 			return ""
 		}); complaint != "" {
@@ -110,6 +156,10 @@ func TestWhatIsNoSecretStays(t *testing.T) {
 		"apiKey = process.env.OPENAI_API_KEY", "secret: my-app-tls-2024", "PWD=/home/dev/a1b2c3/x9", "key: /etc/ssl/private/site2024.key",
 		"postgres://postgres:postgres@localhost/db", "https://user:password@example.com", "mysql://root:${PASS}@db/x", "ssh://git@github.com:22/a/b.git",
 		"--- PASS: TestA1b2/c3#01 (0.00s)", `key: "\U0001f9ed"`, generate(`[A-Za-z0-9]{60}\+EAAM[A-Za-z0-9]{120}/`),
+		"mkdir -p out/x86_64/v1b2c3", "git log -p a1b2c3d4e5", "mysql -p shop2024db1x", "mysql -h db; mkdir -pv1a2b3c4d5", "git commit -a fix1a2b3c",
+		"http://localhost:5173/@vite/client", "http://h.io:8080/a1B2c3D4@x.io", "docker://alpine:v3a1/x@sha256", "https://user:my_secret@example.com",
+		"signed with key " + generate(`[0-9A-F]{40}`), "the token accessTokenFromTheRequest_Header.value", "token: accessTokenFromTheRequestHeaderValue",
+		"xoxb-1234567890-1234567890-" + strings.Repeat("x", 24),
 		"docker run -u 1000:1000 img", "max_tokens=4096", "cache_key: " + generate(`[0-9a-f]{40}`), "commit " + generate(`[0-9a-f]{40}`),
 		"id: " + generate(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`), "image@sha256:" + generate(`[0-9a-f]{64}`),
 		`"integrity": "sha512-` + generate(`[A-Za-z0-9+/]{86}`) + `=="`, "example.com/token v1.2.0 h1:" + generate(`[A-Za-z0-9+/]{43}`) + "=",
@@ -137,11 +187,19 @@ func TestRedactJSONKeepsTheShape(t *testing.T) {
 func TestIsCredentialFile(t *testing.T) {
 	for path, want := range map[string]bool{
 		".env": true, "a/.ENV.local": true, "prod.env": true, "k/id_rsa": true, "tls.key": true, "home/.aws/config": true,
+		".env-local": true, ".env_prod": true, "id_rsa_work": true, "client_secret_1.apps.json": true, "id_rsa_work.pub": false, ".environment": false,
 		".env.example": false, "id_rsa.pub": false, "env.go": false, "credentials.go": false, "Makefile": false,
 	} {
 		if IsCredentialFile(path) != want {
 			t.Errorf("%s: want %v", path, want)
 		}
+	}
+}
+
+func TestALoginInAToolsSettingsIsACredential(t *testing.T) {
+	login := "//registry.acme.io/:_authToken=" + generate(`([a-z]{2}[A-Z][0-9]){8}`)
+	if !HoldsCredentials("web/.npmrc", login) || HoldsCredentials("web/.npmrc", "engine-strict=true") || HoldsCredentials("login_test.go", login) {
+		t.Error("only the settings with a login should count")
 	}
 }
 

@@ -69,7 +69,10 @@ func findTokens(text string, found []Match) []Match {
 			continue
 		}
 		end := tokenByte.end(text, at+shortestToken)
-		found = findInStretch(text, start, end, found)
+		known := len(found)
+		if found = findInStretch(text, start, end, found); len(found) == known && isAnnounced(text, start, end) {
+			found = append(found, Match{Start: start, End: end, Kind: kindAssigned})
+		}
 		at = end + 1
 	}
 	return found
@@ -118,13 +121,21 @@ func matchPrefix(text string, i int) (m Match) {
 	for k := openings.first[text[i]]; k > 0; k = openings.next[k-1] {
 		if s := &shapes[k-1]; strings.HasPrefix(text[i:], s.prefix) {
 			end, ok := s.match(text, i)
-			if ok && !isPlaceholder(text[i+len(s.prefix):end]) && (!alnum.all(s.prefix) || !withinBase64(text, i)) {
+			if ok && !isPlaceholder(withoutIDs(text[i+len(s.prefix):end])) && (!alnum.all(s.prefix) || !withinBase64(text, i)) {
 				return Match{Start: i, End: end, Kind: s.kind, Certain: true}
 			}
 			m.End = max(m.End, end)
 		}
 	}
 	return m
+}
+
+// withoutIDs drops the account numbers that a token begins with. They may look made up while the rest is real.
+func withoutIDs(body string) string {
+	for end := digit.end(body, 0); end > 0 && end < len(body)-shortestToken && !alnum.has(body[end]); end = digit.end(body, 0) {
+		body = body[end+1:]
+	}
+	return body
 }
 
 // withinBase64 reports whether i follows a + or / of encoded data, where a few letters of a prefix turn up by chance.
@@ -145,7 +156,7 @@ func matchInfix(text string, i int) Match {
 		if i-start < s.lead.least || !startsWord(text, start) && !strings.HasSuffix(text[:start], "/bot") {
 			continue
 		}
-		if end, ok := s.match(text, i); ok && !isPlaceholder(text[start:end]) {
+		if end, ok := s.match(text, i); ok && !isPlaceholder(withoutIDs(text[start:end])) {
 			return Match{Start: start, End: end, Kind: s.kind, Certain: true}
 		}
 	}

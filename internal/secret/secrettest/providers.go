@@ -35,6 +35,7 @@ func Providers() []Provider {
 		{"contentful-token", `CFPAT-` + u + `{43}`},
 		{"crates-io-token", `cio` + n + `{32}`},
 		{"databricks-token", `dapi` + h + `{32}`},
+		{"deepseek-key", `sk-` + h + `{32}`},
 		{"defined-networking-token", `dnkey-[A-Z2-7]{26}-[A-Z2-7]{52}`},
 		{"deno-token", `ddp_` + n + `{36}`},
 		{"digitalocean-token", `do[opr]_v1_` + h + `{64}`},
