@@ -1,10 +1,13 @@
 package policy
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/install/registration"
+	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
 // Audit says what the journal records.
@@ -13,6 +16,14 @@ type Audit struct {
 	Mode    string        `yaml:"mode" enum:"turn live off" doc:"turn (the default) takes calls' outcomes from the transcript when a turn ends; live records them as they happen."`
 	Prompts bool          `yaml:"prompts" doc:"Also records prompts, redacted."`
 	Keep    time.Duration `yaml:"keep" doc:"Deletes records older than this, such as 90d. By default nothing is deleted."`
+}
+
+func (a *Audit) shorthand(mode string) error {
+	if modes := []string{"turn", "live", "off"}; !slices.Contains(modes, mode) {
+		return fmt.Errorf("unknown mode %q; %s", mode, text.Suggest(mode, modes))
+	}
+	a.Mode = mode
+	return nil
 }
 
 func (a *Audit) validate(checker) { a.Label = "audit" }

@@ -27,6 +27,7 @@ func TestMistakesInReadyMadeSections(t *testing.T) {
 		"notify: [{service: desktop, when: finish}]": `did you mean "finished"`,
 		"sync: [{git: snapshot, push: true}]":        "names a remote",
 		"sync: [{notion: Notes}]":                    "neither",
+		"audit: liv":                                 `did you mean "live"`,
 		"secrets: {output: block}":                   "unknown value",
 	} {
 		_, err := Parse([]byte(source), Origin{Path: "p", Root: "/project", Env: noVariables})
@@ -83,5 +84,13 @@ func TestAProjectCannotWeakenTheSecretsSection(t *testing.T) {
 	s := Secrets{Sends: "block", Writes: "ask"}
 	if s.add(Secrets{Sends: "ask", Writes: "block", Answers: "off"}); s.Sends != "block" || s.Writes != "block" || !s.Alerts() {
 		t.Errorf("got %+v", s)
+	}
+}
+
+func TestAuditTakesAModeAlone(t *testing.T) {
+	for _, mode := range []string{"turn", "live", "off"} {
+		if file, err := Parse([]byte("audit: "+mode), Origin{Env: noVariables}); err != nil || file.Audit.Mode != mode {
+			t.Errorf("%s: %v", mode, err)
+		}
 	}
 }
