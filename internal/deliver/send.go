@@ -102,7 +102,7 @@ func takeSnapshot(ctx context.Context, repo git.Repo, remote string) error {
 func run(ctx context.Context, cmd *exec.Cmd) error {
 	var output proc.Tail
 	cmd.Stdout, cmd.Stderr = &output, &output
-	status, err := proc.Run(ctx, cmd)
+	status, err := proc.RunTied(ctx, cmd)
 	if err != nil || status == 0 {
 		return err
 	}

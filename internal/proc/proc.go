@@ -37,6 +37,16 @@ func Run(ctx context.Context, cmd *exec.Cmd) (int, error) {
 	return cmd.ProcessState.ExitCode(), nil
 }
 
+// RunTied is [Run] for a long [Command], which also ends if this process is killed outright. That costs a shell.
+func RunTied(ctx context.Context, cmd *exec.Cmd) (int, error) {
+	release, err := tie(cmd)
+	if err != nil {
+		return -1, err
+	}
+	defer release()
+	return Run(ctx, cmd)
+}
+
 // Detach starts a command that outlives this program. Leave its streams unset, so that it holds none of ours.
 func Detach(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = ownSession()

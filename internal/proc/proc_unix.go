@@ -5,6 +5,7 @@ package proc
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"syscall"
 )
 
@@ -25,3 +26,20 @@ func KillGroup(p *os.Process) error {
 
 // Terminate asks a process to clean up and exit.
 func Terminate(p *os.Process) error { return p.Signal(syscall.SIGTERM) }
+
+// tie leaves a watcher in the command's group, which ends the group if this process's pipe closes without a line.
+// The watcher is no child of the command, which may wait for all of its own.
+func tie(cmd *exec.Cmd) (release func(), err error) {
+	const watch = `( (read -r _ <&3 || kill -KILL 0) </dev/null >/dev/null 2>&1 & ); exec "$@" 3<&-`
+	theirs, ours, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	cmd.Path, cmd.Args = shell(), append([]string{shell(), "-c", watch, "sh", cmd.Path}, cmd.Args[1:]...)
+	cmd.ExtraFiles = []*os.File{theirs}
+	return func() {
+		_, _ = ours.WriteString("\n") // The pipe is empty, and its other end is still open.
+		ours.Close()
+		theirs.Close()
+	}, nil
+}

@@ -35,3 +35,6 @@ func KillGroup(p *os.Process) error {
 
 // Terminate ends a process with its descendants, since Windows has no signal to ask with.
 func Terminate(p *os.Process) error { return KillGroup(p) }
+
+// tie does nothing on Windows, where a child inherits no extra pipe.
+func tie(*exec.Cmd) (release func(), err error) { return func() {}, nil }

@@ -111,7 +111,7 @@ func readFile(s *scene.Scene, source *policy.ContextSource) (string, error) {
 func output(ctx context.Context, cmd *exec.Cmd) (string, error) {
 	stdout, stderr := proc.Capture{Limit: maxSource}, proc.Tail{}
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	status, err := proc.Run(ctx, cmd)
+	status, err := proc.RunTied(ctx, cmd)
 	if err == nil && status != 0 {
 		err = errors.New(cmp.Or(strings.TrimPrefix(stderr.Last(300), "hookwright: "), fmt.Sprint("exit status ", status)))
 	}

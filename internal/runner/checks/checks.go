@@ -4,6 +4,7 @@ package checks
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -116,8 +117,8 @@ func (t *turn) run(ctx context.Context, k *policy.Check) (failure string, err er
 	var output proc.Tail
 	cmd := proc.Shell(limited, k.Run)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = t.Policy.Root, append(t.ScriptEnv(), "NO_COLOR=1"), &output, &output
-	switch status, err := proc.Run(limited, cmd); {
-	case err != nil && limited.Err() != nil:
+	switch status, err := proc.RunTied(limited, cmd); {
+	case err != nil && errors.Is(limited.Err(), context.DeadlineExceeded):
 		failure = fmt.Sprintf("it did not finish within %s.", k.Timeout)
 	case err != nil || status == 0:
 		return "", err
