@@ -82,14 +82,18 @@ func period(given string, now time.Time) (start, end time.Time, ok bool) {
 		return month(now, 0)
 	case "last month":
 		return month(now, -1)
+	case "this year":
+		return year(now.Year(), now.Location())
+	case "last year":
+		return year(now.Year()-1, now.Location())
 	}
-	name, last := strings.CutPrefix(given, "last ")
+	name, last := strings.CutPrefix(strings.TrimPrefix(given, "this "), "last ")
 	for back := range 8 {
 		if weekday := strings.ToLower(dayOf(now, -back).Weekday().String()); len(name) >= 3 && strings.HasPrefix(weekday, name) && (back > 0 || !last) {
 			return days(-back, 1)
 		}
 	}
-	if t, err := time.Parse("2006-1-2", given); err == nil {
+	if t, err := time.Parse("2006-1-2", strings.ReplaceAll(given, "/", "-")); err == nil {
 		noon := time.Date(t.Year(), t.Month(), t.Day(), 12, 0, 0, 0, now.Location())
 		return dayOf(noon, 0), dayOf(noon, 1), true
 	}
@@ -99,8 +103,18 @@ func period(given string, now time.Time) (start, end time.Time, ok bool) {
 	return start, end, false
 }
 
-// ago reads "2h", "1h30m" and "3 days ago".
+func year(number int, zone *time.Location) (start, end time.Time, ok bool) {
+	first := time.Date(number, time.January, 1, 12, 0, 0, 0, zone)
+	return dayOf(first, 0), dayOf(first.AddDate(1, 0, 0), 0), true
+}
+
+// ago reads "2h", "1h30m", "3 days ago", "an hour ago" and "last 7 days".
 func ago(given string, now time.Time) (time.Time, bool) {
+	if first, rest, _ := strings.Cut(given, " "); slices.Contains([]string{"a", "an", "last", "past"}, first) && rest != "" {
+		if given = rest; rest[0] > '9' {
+			given = "1" + rest
+		}
+	}
 	rest := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(given, "-"), "ago"), " ", "")
 	if rest == "" || given == "now" {
 		return now, given == "now"

@@ -17,6 +17,8 @@ func TestTimesAreLocal(t *testing.T) {
 		"2h": "04-01 20:30", "1h30m": "04-01 21:00", "2 days ago": "03-30 22:30", "1.5h": "04-01 21:00", "1w": "03-25 22:30", "now": "04-01 22:30",
 		"2026-04-01 14:00": "04-01 12:00", "2026-04-01T14:00:00Z": "04-01 14:00", "2026-04-01T14:00:00.5-05:00": "04-01 19:00",
 		"yesterday 9:15": "04-01 07:15", "monday at 3pm": "03-30 13:00", "00:10": "04-01 22:10",
+		"an hour ago": "04-01 21:30", "last hour": "04-01 21:30", "past 2 days": "03-30 22:30", "this monday": "03-29 22:00 to 03-30 22:00",
+		"2026/03/29": "03-28 23:00 to 03-29 22:00", "last": "", "a while ago": "", "last now": "",
 		"": "", "2": "", "h": "", "2026-02-30": "", "next thursday": "", "01/02/2026": "", "2 fortnights": "",
 	} {
 		const layout = "01-02 15:04"
@@ -39,5 +41,12 @@ func TestMistakenFiltersAreExplained(t *testing.T) {
 		if _, err := ParseFilter(values, noon); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %s", values, err, want)
 		}
+	}
+}
+
+func TestLastYearIsTheCalendars(t *testing.T) {
+	start, end, _ := ParseTime("last year", time.Date(2026, 4, 2, 0, 30, 0, 0, time.UTC))
+	if got := start.Format(time.DateTime) + " to " + end.Format(time.DateTime); got != "2025-01-01 00:00:00 to 2026-01-01 00:00:00" {
+		t.Error(got)
 	}
 }
