@@ -184,9 +184,12 @@ func gist(call *event.ToolCall) string {
 	return cmp.Or(args.URL, args.Pattern, args.Query, args.Skill, FirstLine(args.Description), args.Path)
 }
 
+// ToolExecuted is the event of a call that a hook posted with only its tool and its duration.
+const ToolExecuted event.Name = "tool_executed"
+
 // IsCall reports whether the record is about the start or the end of a tool call.
 func (r *Record) IsCall() bool {
-	return r.Tool != "" && (r.Event == event.OnPreToolUse || r.Event == event.OnPostToolUse || r.Event == event.OnPostToolUseFailure)
+	return r.Tool != "" && (r.Event == event.OnPreToolUse || r.Event == event.OnPostToolUse || r.Event == event.OnPostToolUseFailure || r.Event == ToolExecuted)
 }
 
 // Subject is what the event was about, for a list: its content, the prompt or the error.

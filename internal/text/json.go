@@ -2,8 +2,8 @@ package text
 
 import "unicode/utf8"
 
-// AppendJSON appends s as a JSON string, as encoding/json would without its HTML escapes. It is for the
-// runner, where that package's first use costs more than the decision.
+// AppendJSON appends s as a JSON string, with whatever could steer a terminal escaped. It is for the
+// runner, where encoding/json's first use costs more than the decision.
 func AppendJSON(data []byte, s string) []byte {
 	const hex = "0123456789abcdef"
 	data = append(data, '"')
@@ -17,7 +17,7 @@ func AppendJSON(data []byte, s string) []byte {
 			data = append(data, `\r`...)
 		case r == '\t':
 			data = append(data, `\t`...)
-		case r < ' ' || r == '\u2028' || r == '\u2029':
+		case r < ' ' || r > '~' && steersTerminal(r):
 			data = append(data, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 		default:
 			data = utf8.AppendRune(data, r)

@@ -40,14 +40,14 @@ func run(t *testing.T, state string, commands ...string) {
 
 func TestHostileTextStaysText(t *testing.T) {
 	index, _ := indexWith(t, `=HYPERLINK("x")`, " +1", "-2", "@A1", "\t=1", "\r=1", "a;=1,\"b\"\nc", "\x1b[2J\u202eevil")
-	var table, sheet strings.Builder
-	for format, out := range map[Format]io.Writer{Table: &table, CSV: &sheet} {
+	var table, sheet, lines strings.Builder
+	for format, out := range map[Format]io.Writer{Table: &table, CSV: &sheet, JSON: &lines} {
 		if _, _, err := Print(t.Context(), index, out, Options{Format: format, Verbose: true}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if strings.ContainsAny(table.String()+sheet.String(), "\x1b\u202e\r") || strings.Count(table.String(), "\n") != 9 {
-		t.Errorf("%q\n%q", &table, &sheet)
+	if strings.ContainsAny(table.String()+sheet.String()+lines.String(), "\x1b\u202e\r") || strings.Count(table.String(), "\n") != 9 {
+		t.Errorf("%q\n%q\n%q", &table, &sheet, &lines)
 	}
 	rows, err := csv.NewReader(strings.NewReader(sheet.String())).ReadAll()
 	if err != nil {
@@ -82,5 +82,20 @@ func TestFollowPrintsWhatComesLater(t *testing.T) {
 	}
 	if cancel(); !slices.Equal(got, []string{"make one", "make two"}) || lines.Err() != nil {
 		t.Errorf("got %q (%v)", got, lines.Err())
+	}
+}
+
+func TestAPostedCallCountsAsOne(t *testing.T) {
+	index, _ := indexWith(t)
+	batch := []journal.Record{journal.New(journal.Posted, time.Now()), journal.New(journal.Posted, time.Now())}
+	for i := range batch {
+		batch[i].Event, batch[i].Tool, batch[i].DurationMS = journal.ToolExecuted, "Bash", 120
+	}
+	if err := index.Add(t.Context(), append(batch, batch[0])); err != nil {
+		t.Fatal(err)
+	}
+	tallies, err := index.Count(t.Context(), store.Filter{})
+	if stats := Summarise(tallies); err != nil || stats.Calls != 2 || stats.Tools["Bash"] != 2 {
+		t.Errorf("got %+v, %v", stats, err)
 	}
 }
