@@ -239,7 +239,9 @@ func TestAwkwardCallsAreNeitherDoubledNorUnseen(t *testing.T) {
 		}
 		r.Run(append(steps, rig.Say("done"))...)
 		calls := slices.DeleteFunc(loggedCalls(t, r), func(call string) bool { return strings.HasPrefix(call, "transcript ") })
-		if len(calls) != want || slices.ContainsFunc(calls, func(call string) bool { return strings.HasSuffix(call, " pass") || strings.Contains(call, "written-to") }) {
+		if len(calls) != want || slices.ContainsFunc(calls, func(call string) bool {
+			return strings.HasSuffix(call, " pass") || strings.Contains(call, "written-to")
+		}) {
 			t.Errorf("want %d calls with outcomes:\n%s", want, r.Hookwright("log"))
 		}
 		examine(t, r)

@@ -73,7 +73,8 @@ func sampleActivity(now time.Time) (records []journal.Record) {
 	stops := strings.Fields("apply-from-ci apply-from-ci apply-from-ci credential-read credential-read git-discard-changes git-discard-changes protect-migrations delete-outside-project")
 	for minute := 24 * 60; minute > 5; minute-- {
 		hours := float64(minute) / 60
-		busy := 0.1 + 5*math.Exp(-math.Pow(hours-1.5, 2)/3) + 4*math.Exp(-math.Pow(hours-6, 2)/2) + 4.5*math.Exp(-math.Pow(hours-20.5, 2)/6)
+		peak := func(at, width float64) float64 { return math.Exp(-(hours - at) * (hours - at) / width) }
+		busy := 0.1 + 5*peak(1.5, 3) + 4*peak(6, 2) + 4.5*peak(20.5, 6)
 		for range int(busy*2*random.Float64() + random.Float64()) {
 			call := sampleCalls[[]int{0, 4, 5, 7, 10, 12}[random.IntN(6)]]
 			if n := random.IntN(100); n < 2 {

@@ -96,7 +96,7 @@ func TestFailurePolicy(t *testing.T) {
 	for cause, fn := range map[string]func() error{
 		"disk is full":        func() error { return errors.New("disk is full") },
 		"panicked: oops":      func() error { panic("oops") },
-		"ran out of time":     func() error { <-never; return nil },
+		"ran out of time":     func() error { <-never; return errors.New("too late") },
 		"ended its goroutine": func() error { runtime.Goexit(); return nil },
 	} {
 		failing := func(_ context.Context, e *event.PreToolUse) (event.Reply, error) { return e.Approve(), fn() }

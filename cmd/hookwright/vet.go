@@ -43,7 +43,7 @@ It exits 0 if the gates pass or there is nothing to score, 1 if a gate fails, an
   hookwright vet --diff
   hookwright vet plugins/ --format html --output report.html
   hookwright vet --baseline vet-baseline.json --fail-on high --format github`,
-		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args) },
+		RunE: f.run,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.Scope, "scope", "", "plugin, project, user or all (default: projects and plugins)")

@@ -45,7 +45,11 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	if info, err := os.Stat(path); err == nil {
 		perm = info.Mode().Perm()
 	}
-	return replace(path, data, perm)
+	err = replace(path, data, perm)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		failed.Path = path // The draft's name would mean nothing to the person.
+	}
+	return err
 }
 
 // target follows symbolic links, also one whose target does not exist yet.
