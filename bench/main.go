@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"slices"
+	"strings"
 )
 
 // suite is one group of measurements.
@@ -20,6 +21,9 @@ type suite struct {
 }
 
 var suites []suite
+
+// onRequest names the suites that are too costly to run unless they are named.
+var onRequest = []string{"log-memory"}
 
 func register(s suite) { suites = append(suites, s) }
 
@@ -32,7 +36,7 @@ func main() {
 	flag.StringVar(&b.peers, "peers", "", "`folder` with other tools' programs to time beside ours")
 	flag.StringVar(&b.bin, "bin", "", "`folder` with the programs already built")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "Usage: go run ./bench [flags] [SUITE...]\n\nSuites (all by default):")
+		fmt.Fprintln(os.Stderr, "Usage: go run ./bench [flags] [SUITE...]\n\nSuites (by default all but "+strings.Join(onRequest, ", ")+"):")
 		for _, s := range suites {
 			fmt.Fprintf(os.Stderr, "  %-10s %s\n", s.name, s.about)
 		}
@@ -57,7 +61,7 @@ func (b *bench) runSuites(names []string) error {
 	}
 	defer os.RemoveAll(b.scratch)
 	for _, s := range suites {
-		if len(names) > 0 && !slices.Contains(names, s.name) {
+		if !slices.Contains(names, s.name) && (len(names) > 0 || slices.Contains(onRequest, s.name)) {
 			continue
 		}
 		fmt.Printf("## %s: %s\n\n", s.name, s.about)
