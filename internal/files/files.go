@@ -54,7 +54,7 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 
 // target follows symbolic links, also one whose target does not exist yet.
 func target(path string) (string, error) {
-	for range 40 {
+	for range maxLinks {
 		link, err := os.Readlink(path)
 		if err != nil {
 			return path, nil //nolint:nilerr // Whatever is not a link is its own target.
@@ -69,22 +69,6 @@ func target(path string) (string, error) {
 		path = link
 	}
 	return "", fmt.Errorf("%s is a loop of symbolic links", path)
-}
-
-// Resolve returns the path with its symbolic links resolved, as far as it exists.
-func Resolve(path string) string {
-	if linked, err := target(path); err == nil {
-		path = linked
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if dir := filepath.Dir(path); dir != path {
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-			return filepath.Join(Resolve(dir), filepath.Base(path))
-		}
-	}
-	return path
 }
 
 // Create opens a file with os.O_CREATE added to flag. It and any new folders are for the owner only.

@@ -85,9 +85,17 @@ func TestResolveFollowsLinksAsFarAsThePathExists(t *testing.T) {
 	must(t, os.Mkdir(dir+"/real", 0o700))
 	must(t, os.Symlink("real", dir+"/link"))
 	must(t, os.Symlink("loop", dir+"/loop"))
-	for path, want := range map[string]string{"/link/new/file": "/real/new/file", "/loop/file": "/loop/file"} {
-		if got := files.Resolve(dir + path); got != dir+want {
-			t.Errorf("%s: got %s", path, got)
+	must(t, os.Symlink("link/later", dir+"/dangling"))
+	must(t, os.Symlink("missing/../inward/b", dir+"/inward"))
+	var cache files.Cache
+	for path, want := range map[string]string{"/link/new/file": "/real/new/file", "/loop/file": "/loop/file", "/dangling/file": "/real/later/file"} {
+		for _, resolve := range []func(string) string{files.Resolve, cache.Resolve, cache.Resolve} {
+			if got := resolve(dir + path); got != dir+want {
+				t.Errorf("%s: got %s", path, got)
+			}
 		}
+	}
+	if got := files.Resolve(dir + "/inward"); !strings.HasPrefix(got, dir+"/inward") {
+		t.Errorf("a link that leads beneath itself: got %s", got)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/audit/report"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/journal"
 	"github.com/hookwright-dev/hookwright/internal/policy"
 	"github.com/hookwright-dev/hookwright/internal/runner"
@@ -89,6 +90,7 @@ type replaying struct {
 	rehearsals map[string]*runner.Rehearsal
 	changes    map[Change]*Change
 	result     Result
+	files      files.Cache
 }
 
 // Run judges the calls. It fails if the policy of the filter's project has mistakes.
@@ -124,7 +126,7 @@ func (r *replaying) rehearsalIn(root string) (*runner.Rehearsal, error) {
 	if err := p.Err(); err != nil {
 		return nil, err
 	}
-	r.rehearsals[root] = &runner.Rehearsal{Policy: p, Env: r.Env, RunScripts: r.RunScripts, Grants: true, Survey: new(guard.Survey)}
+	r.rehearsals[root] = &runner.Rehearsal{Policy: p, Env: r.Env, RunScripts: r.RunScripts, Grants: true, Survey: new(guard.Survey), Files: &r.files}
 	note := func(list *[]string, name string) {
 		if !slices.Contains(*list, name) {
 			*list = append(*list, name)

@@ -11,6 +11,7 @@ import (
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/hook"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/policy"
 	"github.com/hookwright-dev/hookwright/internal/runner/guard"
@@ -69,11 +70,13 @@ type Rehearsal struct {
 	Grants bool
 	// Survey, if set, spares later calls the guard's look at the project.
 	Survey *guard.Survey
+	// Files, if set, does the same for the rules about paths.
+	Files *files.Cache
 }
 
 // Decide returns the answer, as the event's host would apply it. It may be called concurrently.
 func (r Rehearsal) Decide(ctx context.Context, e event.Event) hook.Result {
-	s := &scene.Scene{Policy: r.Policy, Env: r.Env, Environ: os.Environ, Rehearsal: true, RunScripts: r.RunScripts, Grants: r.Grants, Survey: r.Survey}
+	s := &scene.Scene{Policy: r.Policy, Env: r.Env, Environ: os.Environ, Rehearsal: true, RunScripts: r.RunScripts, Grants: r.Grants, Survey: r.Survey, Files: r.Files}
 	ctx, cancel := context.WithTimeout(session.WithEnv(ctx, func(string) string { return "" }), host.Of(e).RunnerTimeout(e.Base().Name))
 	defer cancel()
 	result := hook.Dispatch(ctx, e, handlers(s, e)...)

@@ -102,9 +102,9 @@ func (s *set) spellings(file string) []string {
 	if rest, ok := strings.CutPrefix(file, "~/"); ok {
 		file = filepath.Join(s.Env.Home(), rest)
 	}
-	resolved := files.Resolve(file)
+	resolved := s.Files.Resolve(file)
 	// Globs start from the root as it is spelled, which may itself be behind a link.
-	if inside, err := filepath.Rel(files.Resolve(s.Policy.Root), resolved); err == nil && filepath.IsLocal(inside) {
+	if inside, err := filepath.Rel(s.Files.Resolve(s.Policy.Root), resolved); err == nil && filepath.IsLocal(inside) {
 		resolved = filepath.Join(s.Policy.Root, inside)
 	}
 	return slices.Compact([]string{filepath.ToSlash(file), filepath.ToSlash(resolved)})
@@ -178,7 +178,11 @@ func beneath(base, glob, name string, tree bool) bool {
 func (s *set) inCheckout(file string) string {
 	root := s.Policy.Root
 	for dir := filepath.Dir(file); dir != root && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		link, err := files.Read(filepath.Join(dir, ".git"), 4096)
+		marker := filepath.Join(dir, ".git")
+		if !s.Files.IsRegular(marker) {
+			continue
+		}
+		link, err := files.Read(marker, 4096)
 		if err != nil {
 			continue
 		}
@@ -186,7 +190,7 @@ func (s *set) inCheckout(file string) string {
 		if !filepath.IsAbs(gitDir) {
 			gitDir = filepath.Join(dir, gitDir)
 		}
-		if files.Resolve(filepath.Dir(gitDir)) == files.Resolve(filepath.Join(root, ".git", "worktrees")) {
+		if s.Files.Resolve(filepath.Dir(gitDir)) == s.Files.Resolve(filepath.Join(root, ".git", "worktrees")) {
 			return filepath.ToSlash(root + strings.TrimPrefix(file, dir))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/policy"
 	"github.com/hookwright-dev/hookwright/internal/runner/guard"
 	"github.com/hookwright-dev/hookwright/internal/session"
@@ -28,8 +29,9 @@ type Scene struct {
 	RunScripts bool
 	// Grants makes a rehearsal heed the exceptions that a person has made.
 	Grants bool
-	// Survey is set where many calls are rehearsed.
+	// Survey and Files are set where many calls are rehearsed.
 	Survey *guard.Survey
+	Files  *files.Cache
 
 	mutex    sync.Mutex
 	analyses []analysed
