@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -25,6 +26,7 @@ HOOKWRIGHT_READ_TOKEN and HOOKWRIGHT_POST_TOKEN set the tokens, which are otherw
 				return err
 			}
 			o.Out, o.Log = cmd.OutOrStdout(), cmd.ErrOrStderr()
+			debug.SetGCPercent(200) // Ingest leaves much garbage and keeps little.
 			return dashboard.Serve(cmd.Context(), o)
 		},
 	}

@@ -32,7 +32,7 @@ func Commit(state string, records []Record) error {
 	if len(records) == 0 {
 		return nil
 	}
-	lines := make([]byte, 0, 512*len(records))
+	lines := make([]byte, 0, 640*len(records))
 	for i := range records {
 		records[i].Clean()
 		lines = append(records[i].AppendJSON(lines), '\n')

@@ -29,7 +29,7 @@ CREATE INDEX by_seq ON entries (seq);
 CREATE INDEX by_facet ON entries (facet);
 CREATE INDEX by_session ON entries (session, link);
 CREATE VIRTUAL TABLE trigrams USING fts5(text, content='', detail=none, columnsize=0, tokenize='trigram case_sensitive 1');
-INSERT INTO trigrams (trigrams, rank) VALUES ('automerge', 8);
+INSERT INTO trigrams (trigrams, rank) VALUES ('automerge', 8), ('hashsize', 8388608);
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(trigrams, instance);
 CREATE TABLE sessions (session TEXT PRIMARY KEY, project TEXT, host TEXT, sender TEXT,
 	first_row INTEGER, last_row INTEGER, events INTEGER, calls INTEGER, denied INTEGER, failed INTEGER) WITHOUT ROWID;

@@ -12,7 +12,7 @@ import (
 )
 
 // recordsPerBatch bounds the memory of indexing, and how long it holds up other writers.
-const recordsPerBatch = 5000
+const recordsPerBatch = 10000
 
 // Sync brings the index up to date with its journal: it takes in new records and drops those of deleted
 // days. progress may be nil. A store that stands alone has nothing to do.

@@ -6,8 +6,12 @@ import "unicode/utf8"
 // runner, where encoding/json's first use costs more than the decision.
 func AppendJSON(data []byte, s string) []byte {
 	const hex = "0123456789abcdef"
-	data = append(data, '"')
-	for _, r := range s {
+	plain := 0
+	for plain < len(s) && s[plain] >= ' ' && s[plain] < utf8.RuneSelf && s[plain] != '"' && s[plain] != '\\' {
+		plain++
+	}
+	data = append(append(data, '"'), s[:plain]...)
+	for _, r := range s[plain:] {
 		switch {
 		case r == '"' || r == '\\':
 			data = append(data, '\\', byte(r))

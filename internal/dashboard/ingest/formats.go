@@ -25,24 +25,30 @@ func missing(field string) error { return fmt.Errorf("%q is missing or empty", f
 // fromRecord reads a record as the journal and `log --json` write it.
 func fromRecord(raw json.RawMessage, o Options) (journal.Record, error) {
 	r, err := unmarshal[journal.Record](raw)
+	if err == nil || r.Version > journal.Version {
+		err = admit(&r, raw, o)
+	}
+	return r, err
+}
+
+// admit checks a record, and fills in what it may leave out.
+func admit(r *journal.Record, raw []byte, o Options) error {
 	r.Time, r.Source, r.Sender = r.Time.UTC(), cmp.Or(r.Source, journal.Posted), cmp.Or(r.Sender, o.Peer)
 	switch {
 	case r.Version > journal.Version:
-		return r, fmt.Errorf("the record has version %d, and this server reads %d; upgrade the server", r.Version, journal.Version)
-	case err != nil:
-		return r, err
+		return fmt.Errorf("the record has version %d, and this server reads %d; upgrade the server", r.Version, journal.Version)
 	case r.Version != journal.Version:
-		return r, fmt.Errorf(`"v" must be %d`, journal.Version)
+		return fmt.Errorf(`"v" must be %d`, journal.Version)
 	case r.Time.IsZero():
-		return r, missing("time")
+		return missing("time")
 	case !believable(r.Time):
-		return r, fmt.Errorf(`"time" must be between the years %d and %d`, firstYear, lastYear)
+		return fmt.Errorf(`"time" must be between the years %d and %d`, firstYear, lastYear)
 	case r.Source != journal.FromHook && r.Source != journal.FromTranscript && r.Source != journal.Posted:
-		return r, errors.New(`"source" must be hook, transcript or posted`)
+		return errors.New(`"source" must be hook, transcript or posted`)
 	case r.ID == "":
 		r.ID = session.Digest(string(raw))
 	}
-	return r, nil
+	return nil
 }
 
 // note is the least that a hook can report: {"type": "tool_executed", "tool": "Bash", "duration": 120}.

@@ -34,7 +34,11 @@ type Options struct {
 // Decode reads one event, an array of them or one on each line. It returns all or, naming the first
 // mistake, none. The records are not yet redacted or bounded.
 func Decode(body []byte, o Options) ([]journal.Record, error) {
-	events, err := split(bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))))
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff")))
+	if records := exported(body, o); records != nil {
+		return records, nil
+	}
+	events, err := split(body)
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +51,36 @@ func Decode(body []byte, o Options) ([]journal.Record, error) {
 		}
 	}
 	return records, nil
+}
+
+// exported is a quick way through an array, or lines, of records that are spelled exactly as the journal
+// spells them. It returns nil for any other body, and for one with a mistake.
+func exported(body []byte, o Options) []journal.Record {
+	const longest = 64 << 10 // It bounds nesting, which journal.Decode does not.
+	between := []byte("\n" + journal.Start)
+	if bytes.HasPrefix(body, []byte("[")) && bytes.HasSuffix(body, []byte("]")) {
+		body, between[0] = body[1:len(body)-1], ','
+	}
+	count := bytes.Count(body, between) + 1
+	if count > MaxEvents || !bytes.HasPrefix(body, between[1:]) {
+		return nil
+	}
+	records := make([]journal.Record, count)
+	var again []byte
+	for i := range records {
+		raw := body
+		if end := bytes.Index(body, between); end >= 0 {
+			raw, body = body[:end], body[end+1:]
+		}
+		if len(raw) > longest {
+			return nil
+		}
+		records[i], _ = journal.Decode(string(raw)) // What it refuses is spelled otherwise, or is not admitted.
+		if again = records[i].AppendJSON(again[:0]); !bytes.Equal(again, raw) || admit(&records[i], raw, o) != nil {
+			return nil
+		}
+	}
+	return records
 }
 
 func split(body []byte) (events []json.RawMessage, err error) {

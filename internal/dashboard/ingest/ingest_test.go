@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -44,6 +45,25 @@ func TestFormats(t *testing.T) {
 	}
 	if r := decode(t, prompt, Options{Prompts: true})[0]; r.Prompt != "private" {
 		t.Errorf("with prompts on, the prompt is %q", r.Prompt)
+	}
+}
+
+func TestExportedRecordsReadAsOthersDo(t *testing.T) {
+	r := journal.New(journal.FromHook, options.Now)
+	r.Command, r.Paths, r.Handlers = "echo \"é\"\n", []string{`C:\a`}, []journal.Handler{{Name: "guard", Micros: 7}}
+	first := string(r.AppendJSON(nil))
+	r.ID, r.Source = "", ""
+	second := string(r.AppendJSON(nil))
+	want := decode(t, "[ "+first+", "+second+" ]", options)
+	for _, body := range []string{first + "\n" + second, "[" + first + "," + second + "]"} {
+		if got := exported([]byte(body), options); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+	for _, wrong := range []string{strings.Replace(first, `"us":7`, `"us":"7"`, 1), strings.Replace(first, `"hook"`, `"other"`, 1)} {
+		if _, err := Decode([]byte(first+"\n"+wrong), options); err == nil || !strings.HasPrefix(err.Error(), "event 2: ") {
+			t.Errorf("%s: got %v", wrong, err)
+		}
 	}
 }
 
