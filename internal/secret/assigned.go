@@ -312,7 +312,7 @@ func inURL(text string, i int) Match {
 		return Match{}
 	}
 	if value == user || strings.IndexByte("${[<*", value[0]) >= 0 || value[0] == '%' && len(value) < 3 || strings.Contains(value, "${") ||
-		roleOf(value) != ordinary && !isPasswordLike(value) && !isKeyLike(value) || isPlaceholder(value) {
+		roleOf(value) != ordinary && classChanges(value) < 3 || isPlaceholder(value) {
 		return Match{}
 	}
 	host := authority[at+1:]

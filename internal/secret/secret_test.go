@@ -158,6 +158,7 @@ func TestWhatIsNoSecretStays(t *testing.T) {
 		"--- PASS: TestA1b2/c3#01 (0.00s)", `key: "\U0001f9ed"`, generate(`[A-Za-z0-9]{60}\+EAAM[A-Za-z0-9]{120}/`),
 		"mkdir -p out/x86_64/v1b2c3", "git log -p a1b2c3d4e5", "mysql -p shop2024db1x", "mysql -h db; mkdir -pv1a2b3c4d5", "git commit -a fix1a2b3c",
 		"http://localhost:5173/@vite/client", "http://h.io:8080/a1B2c3D4@x.io", "docker://alpine:v3a1/x@sha256", "https://user:my_secret@example.com",
+		"http://My%20User:My%20Pass@acme.io",
 		"signed with key " + generate(`[0-9A-F]{40}`), "the token accessTokenFromTheRequest_Header.value", "token: accessTokenFromTheRequestHeaderValue",
 		"xoxb-1234567890-1234567890-" + strings.Repeat("x", 24),
 		"docker run -u 1000:1000 img", "max_tokens=4096", "cache_key: " + generate(`[0-9a-f]{40}`), "commit " + generate(`[0-9a-f]{40}`),

@@ -68,7 +68,7 @@ func fromNote(raw json.RawMessage, o Options) (journal.Record, error) {
 		return r, err
 	case strings.TrimSpace(n.Type) == "":
 		return r, missing("type")
-	case n.Type == "tool_executed" && n.Tool == "":
+	case event.Name(n.Type) == journal.ToolExecuted && n.Tool == "":
 		return r, missing("tool")
 	case n.Duration < 0 || n.Duration > math.MaxInt32:
 		return r, fmt.Errorf(`"duration" must be between 0 and %d milliseconds`, math.MaxInt32)
