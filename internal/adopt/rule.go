@@ -15,8 +15,8 @@ import (
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
-	"github.com/hookwright-dev/hookwright/internal/install/registration"
 	"github.com/hookwright-dev/hookwright/internal/settings"
+	"github.com/hookwright-dev/hookwright/internal/shell"
 )
 
 // rule is a policy rule as it will be written.
@@ -54,7 +54,7 @@ func rulesFor(h *settings.Hook) ([]rule, error) {
 		r.Hosts, r.Protocol = []event.Host{t.ID}, "native"
 	}
 	if startsInHostFolder(h) {
-		r.Run = "cd " + registration.Quote(h.File.Root) + " && " + r.Run
+		r.Run = "cd " + shell.Quote(h.File.Root) + " && " + r.Run
 	}
 	if h.FailClosed && !host.EndsTurn(h.Event.Name) {
 		r.OnError = "stop"
@@ -114,7 +114,7 @@ func runOf(h *settings.Hook) string {
 		return strings.Join(words, " ")
 	}
 	if t.Config.Shell != "sh" && !simpleCommand(h.Command) {
-		return t.Config.Shell + " -c " + registration.Quote(h.Command)
+		return t.Config.Shell + " -c " + shell.Quote(h.Command)
 	}
 	return h.Command
 }
@@ -133,7 +133,7 @@ func quoteAround(word, variable string) string {
 	pieces := strings.Split(word, variable)
 	for i, piece := range pieces {
 		if piece != "" || len(pieces) == 1 {
-			pieces[i] = registration.Quote(piece)
+			pieces[i] = shell.Quote(piece)
 		}
 	}
 	return strings.Join(pieces, `"`+variable+`"`)
@@ -178,7 +178,7 @@ func actionRule(member *settings.Node, root string) (r rule, ok bool) {
 		script = filepath.Join(root, script)
 	}
 	if info, err := os.Stat(script); err == nil && info.Mode().IsRegular() {
-		if run = registration.Quote(run); !strings.Contains(member.Text, "/") {
+		if run = shell.Quote(run); !strings.Contains(member.Text, "/") {
 			run = "./" + run
 		}
 		interpreter := map[string]string{".py": "python3 ", ".js": "node ", ".mjs": "node ", ".cjs": "node ", ".sh": "bash "}[filepath.Ext(script)]

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/policy"
 	"github.com/hookwright-dev/hookwright/internal/settings"
@@ -271,6 +272,6 @@ func (r *review) addProposedHooks() error {
 
 func isPlugin(dir string) bool {
 	return slices.ContainsFunc(host.All(), func(t *host.Table) bool {
-		return t.Loading().Manifest != "" && exists(filepath.Join(dir, t.Loading().Manifest))
+		return t.Loading().Manifest != "" && files.Exists(filepath.Join(dir, t.Loading().Manifest))
 	})
 }

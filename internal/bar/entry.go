@@ -2,7 +2,6 @@ package bar
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 
@@ -14,11 +13,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/settings"
 	"github.com/hookwright-dev/hookwright/internal/vet/rules"
 )
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
 
 // commandOf returns what a registration runs, whatever its type.
 func commandOf(h *settings.Hook) string {

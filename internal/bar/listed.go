@@ -1,11 +1,13 @@
 package bar
 
 import (
+	"context"
 	"fmt"
-	"os/exec"
+	"os"
 	"path/filepath"
 
 	"github.com/hookwright-dev/hookwright/internal/bar/ratchet"
+	"github.com/hookwright-dev/hookwright/internal/git"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/secret"
 )
@@ -46,5 +48,6 @@ func (r *review) ratchet() error {
 
 // tracked reports whether Git has a file that is meant to stay out of it.
 func (r *review) tracked(file string) bool {
-	return exec.Command("git", "-C", r.project, "-c", "core.fsmonitor=", "ls-files", "--error-unmatch", "--", file).Run() == nil
+	_, err := git.Repo{Dir: r.project, Env: os.Environ()}.Run(context.Background(), "-c", "core.fsmonitor=", "ls-files", "--error-unmatch", "--", file)
+	return err == nil
 }

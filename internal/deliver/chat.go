@@ -1,9 +1,7 @@
 package deliver
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"net/http"
 	"net/url"
 	"path"
@@ -33,11 +31,8 @@ const (
 type object map[string]any
 
 func encode(body object) []byte {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(body) // It holds only strings, numbers, times and more of the same.
-	return b.Bytes()
+	data, _ := text.JSON(body) // It holds only strings, numbers, times and more of the same.
+	return data
 }
 
 func whole(m outbox.Message) string { return strings.TrimSpace(m.Title + "\n" + m.Text) }

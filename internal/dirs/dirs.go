@@ -3,9 +3,10 @@ package dirs
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/hookwright-dev/hookwright/internal/files"
 )
 
 // PolicyName is the project policy's file name.
@@ -43,14 +44,9 @@ func (env Env) base(variable, inHome string) (string, error) {
 func (env Env) Project(dir string) string {
 	home := filepath.Clean(env.Home())
 	for at := dir; at != home && at != filepath.Dir(at); at = filepath.Dir(at) {
-		if exists(filepath.Join(at, ".git")) || exists(filepath.Join(at, PolicyName)) {
+		if files.Exists(filepath.Join(at, ".git")) || files.Exists(filepath.Join(at, PolicyName)) {
 			return at
 		}
 	}
 	return dir
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/install/registration"
 	"github.com/hookwright-dev/hookwright/internal/secret"
 	"github.com/hookwright-dev/hookwright/internal/settings"
+	"github.com/hookwright-dev/hookwright/internal/shell"
 )
 
 // setup is what one host loads when it starts in the folder.
@@ -64,7 +65,7 @@ func (s *setup) add(f Finding) {
 
 func runnerIn(h *settings.Hook) (registration.Call, bool) {
 	if h.Exec {
-		return registration.Parse(registration.Quote(h.Command))
+		return registration.Parse(shell.Quote(h.Command))
 	}
 	return registration.Parse(h.Command)
 }

@@ -11,6 +11,12 @@ import (
 	"syscall"
 )
 
+// Exists reports whether the path is taken, if only by a link that leads nowhere.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // Read returns a regular file's content. It refuses a device, a pipe or a file over limit bytes without reading it.
 func Read(path string, limit int64) ([]byte, error) {
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)

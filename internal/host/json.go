@@ -21,15 +21,6 @@ func isObject(data []byte) bool {
 
 func isNull(data []byte) bool { return string(bytes.TrimSpace(data)) == "null" }
 
-// marshal leaves <, > and & as they are, as the hosts do: a script may search the text for them.
-func marshal[T any](value T) (json.RawMessage, error) {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	err := enc.Encode(value)
-	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
-}
-
 // raw is marshal for strings and JSON that has been checked, which cannot fail.
 func raw[T any](value T) json.RawMessage {
 	switch value := any(value).(type) {
@@ -40,7 +31,7 @@ func raw[T any](value T) json.RawMessage {
 	case object:
 		return value.encode()
 	}
-	data, _ := marshal(value)
+	data, _ := text.JSON(value)
 	return data
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hookwright-dev/hookwright/event"
+	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
 // The limits on a payload.
@@ -119,7 +120,7 @@ func ClaudePayload(e event.Event) ([]byte, error) {
 	}
 	if !native {
 		var err error
-		if payload, err = marshal(e); err != nil || call == nil || call.Dir == "" || call.Dir == base.Cwd {
+		if payload, err = text.JSON(e); err != nil || call == nil || call.Dir == "" || call.Dir == base.Cwd {
 			return payload, err
 		}
 	}
@@ -131,5 +132,5 @@ func ClaudePayload(e event.Event) ([]byte, error) {
 	if call.Dir != "" {
 		fields["cwd"] = raw(call.Dir)
 	}
-	return marshal(fields)
+	return text.JSON(fields)
 }

@@ -2,13 +2,13 @@ package install
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
@@ -19,7 +19,7 @@ func Present(env dirs.Env, project string) []*host.Table {
 }
 
 func present(t *host.Table, env dirs.Env, project string) bool {
-	if exists(t.Config.Home(env)) {
+	if files.Exists(t.Config.Home(env)) {
 		return true
 	}
 	for _, dir := range filepath.SplitList(env("PATH")) {
@@ -28,13 +28,8 @@ func present(t *host.Table, env dirs.Env, project string) bool {
 		}
 	}
 	return slices.ContainsFunc(t.Config.Files, func(f host.File) bool {
-		return (f.Scope == host.Project || f.Scope == host.Local) && exists(filepath.Join(project, f.Path))
+		return (f.Scope == host.Project || f.Scope == host.Local) && files.Exists(filepath.Join(project, f.Path))
 	})
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // Hosts returns the tables for --host values, of which "all" stands for every host.

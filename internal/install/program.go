@@ -1,14 +1,18 @@
 package install
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 
+	"github.com/hookwright-dev/hookwright/internal/git"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/install/registration"
 	"github.com/hookwright-dev/hookwright/internal/proc"
+	"github.com/hookwright-dev/hookwright/internal/shell"
 )
 
 // Reachable returns an error if the target's entries could not start the runner on this computer.
@@ -39,7 +43,7 @@ func (t Target) program() (program string, notes []string, err error) {
 	if reachable != "" && (err != nil || sameFile(reachable, path)) {
 		path, err = reachable, nil
 	}
-	return registration.Quote(filepath.ToSlash(path)), nil, err
+	return shell.Quote(filepath.ToSlash(path)), nil, err
 }
 
 // portableRunner returns the runner that [registration.Portable] would start, or "".
@@ -64,8 +68,8 @@ func (t Target) ignoreNote(path string) []string {
 	if t.Scope != host.Local {
 		return nil
 	}
-	cmd := exec.Command("git", "-C", t.Project, "check-ignore", "--quiet", path)
-	if _ = cmd.Run(); cmd.ProcessState.ExitCode() != 1 { // Any other status means ignored, or no repository.
+	_, err := git.Repo{Dir: t.Project, Env: os.Environ()}.Run(context.Background(), "-c", "core.fsmonitor=", "check-ignore", "--quiet", path)
+	if refusal, ok := errors.AsType[*git.Error](err); !ok || refusal.Status != 1 { // Any other status means ignored, or no repository.
 		return nil
 	}
 	return []string{fmt.Sprintf("Git does not ignore %s, which holds a path of this computer. Add it to .gitignore.", filepath.Base(path))}

@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"errors"
+	"strings"
 	"time"
 
 	"github.com/hookwright-dev/hookwright/event"
@@ -129,7 +131,9 @@ type Example struct {
 }
 
 func (e *Example) shorthand(text string) error {
-	e.Text = text
+	if e.Text = text; strings.TrimSpace(text) == "" {
+		return errors.New("the example is empty")
+	}
 	return nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
 // Object is a JSON object whose members keep their order.
@@ -18,27 +20,18 @@ type Member struct {
 
 // MarshalJSON implements json.Marshaler.
 func (o Object) MarshalJSON() ([]byte, error) {
-	text := []byte{'{'}
+	data := []byte{'{'}
 	for i, member := range o {
-		value, err := editEncode(member.Value)
+		value, err := text.JSON(member.Value)
 		if err != nil {
 			return nil, err
 		}
 		if i > 0 {
-			text = append(text, ',')
+			data = append(data, ',')
 		}
-		text = append(append(append(text, hujson.String(member.Name)...), ':'), value...)
+		data = append(append(append(data, hujson.String(member.Name)...), ':'), value...)
 	}
-	return append(text, '}'), nil
-}
-
-// editEncode leaves &, < and > readable, since the values are mostly shell commands.
-func editEncode(value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(text.Bytes()), err
+	return append(data, '}'), nil
 }
 
 // editStyle is a document's habits.
@@ -90,7 +83,7 @@ func (s editStyle) separator(layout editLayout, first bool) hujson.Extra {
 }
 
 func (s editStyle) render(value any, layout editLayout) ([]byte, error) {
-	compact, err := editEncode(value)
+	compact, err := text.JSON(value)
 	if err != nil || !layout.ownLine && s.space == "" {
 		return compact, err
 	}

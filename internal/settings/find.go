@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/hookwright-dev/hookwright/internal/dirs"
+	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/text"
 )
@@ -45,7 +46,7 @@ func sourceOf(t *host.Table, file host.File, root, path string) Source {
 
 func glob(root, pattern string) []string {
 	if !strings.Contains(pattern, "*") {
-		if path := filepath.Join(root, pattern); exists(path) {
+		if path := filepath.Join(root, pattern); files.Exists(path) {
 			return []string{path}
 		}
 		return nil
@@ -61,11 +62,6 @@ func glob(root, pattern string) []string {
 		names[i] = filepath.Join(root, name)
 	}
 	return names
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // Load reads a host's own user, project and local files for a session in project, from the weakest scope up.
@@ -159,7 +155,7 @@ func Find(path string, search Search) ([]*File, error) {
 	markers := fd.markers()
 	if name := filepath.Base(path); strings.HasPrefix(name, ".") && markers[name] {
 		fd.addProject(folder{filepath.Dir(path), []string{name}})
-	} else if loose := filepath.Join(filepath.Dir(path), looseHooks); Inside(path, loose) && exists(loose) && fd.wants(host.Plugin) {
+	} else if loose := filepath.Join(filepath.Dir(path), looseHooks); Inside(path, loose) && files.Exists(loose) && fd.wants(host.Plugin) {
 		fd.addNamed(loose)
 	}
 	folders, err := walk(path, markers, &fd.Search)
@@ -170,7 +166,7 @@ func Find(path string, search Search) ([]*File, error) {
 	for _, at := range folders {
 		fd.addUnread(at)
 	}
-	if skill := filepath.Join(path, "SKILL.md"); exists(skill) && fd.wants(host.Project) {
+	if skill := filepath.Join(path, "SKILL.md"); files.Exists(skill) && fd.wants(host.Project) {
 		fd.addNamed(skill)
 	}
 	return fd.files, err
@@ -284,7 +280,7 @@ func (fd *finder) addUnread(at folder) {
 			if firstName(name) == firstName(t.Loading().Manifest) {
 				scope = host.Plugin
 			}
-			if !fd.wants(scope) || !at.has(name) || !exists(path) || exists(filepath.Join(at.path, firstName(name), t.Loading().Manifest)) {
+			if !fd.wants(scope) || !at.has(name) || !files.Exists(path) || files.Exists(filepath.Join(at.path, firstName(name), t.Loading().Manifest)) {
 				continue
 			}
 			if f := fd.read(Source{Host: t, Scope: scope, Path: path, Root: at.path, Unread: true}); f != nil && f.namesEvents() {

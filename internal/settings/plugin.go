@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/host"
 )
 
@@ -25,7 +26,7 @@ func (fd *finder) addPlugin(at folder) {
 	first, declared := len(fd.files), false
 	for _, t := range host.All() {
 		manifest := t.Loading().Manifest
-		if manifest == "" || !at.has(manifest) || !exists(filepath.Join(at.path, manifest)) {
+		if manifest == "" || !at.has(manifest) || !files.Exists(filepath.Join(at.path, manifest)) {
 			continue
 		}
 		if declared = true; slices.Contains(fd.Hosts, t) {
@@ -38,8 +39,8 @@ func (fd *finder) addPlugin(at folder) {
 	}
 	// Claude Code needs no manifest: a file of hooks, or a marketplace's folder, is enough to show a plugin.
 	claude := host.Claude()
-	shown := at.has(claude.Loading().Manifest) && exists(filepath.Join(at.path, firstName(claude.Loading().Manifest)))
-	if path := filepath.Join(at.path, looseHooks); at.has(looseHooks) && exists(path) {
+	shown := at.has(claude.Loading().Manifest) && files.Exists(filepath.Join(at.path, firstName(claude.Loading().Manifest)))
+	if path := filepath.Join(at.path, looseHooks); at.has(looseHooks) && files.Exists(path) {
 		f := fd.bestFit(Source{Scope: host.Plugin, Path: path, Root: at.path})
 		if f != nil && (f.namesEvents() || f.Doc == nil && (f.Data == nil || f.mentionsEvents())) {
 			fd.files, shown = append(fd.files, f), true
@@ -70,7 +71,7 @@ func (fd *finder) addDeclared(t *host.Table, root string, first int) {
 			continue
 		}
 		source.Path = filepath.Join(root, strings.TrimPrefix(item.Text, "${"+t.Loading().PluginVar+"}"))
-		if Inside(root, source.Path) && exists(source.Path) {
+		if Inside(root, source.Path) && files.Exists(source.Path) {
 			sources = append(sources, source)
 		} else {
 			manifest.add(Problem{Fault: MissingFile, Loss: LosesEntry, At: item.Start, Node: item,

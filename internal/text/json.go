@@ -1,6 +1,19 @@
 package text
 
-import "unicode/utf8"
+import (
+	"bytes"
+	"encoding/json"
+	"unicode/utf8"
+)
+
+// JSON returns a value on one line with <, > and & left readable, as the hosts and people write them.
+func JSON[T any](value T) ([]byte, error) {
+	var buf bytes.Buffer
+	encoder := json.NewEncoder(&buf)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
+}
 
 // AppendJSON appends s as a JSON string, with whatever could steer a terminal escaped. It is for the
 // runner, where encoding/json's first use costs more than the decision.

@@ -3,7 +3,6 @@ package vet
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/settings"
+	"github.com/hookwright-dev/hookwright/internal/text"
 	"github.com/hookwright-dev/hookwright/internal/vet/rules"
 )
 
@@ -169,11 +169,7 @@ func spell(n *settings.Node) []byte {
 	if n.Kind != settings.KindString {
 		return []byte(n.Text)
 	}
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(n.Text) // A string always encodes.
-	return bytes.TrimSpace(b.Bytes())
+	return text.AppendJSON(nil, n.Text)
 }
 
 // editScalars changes the values of a YAML header or a TOML file that stand on one line. It passes over the rest.

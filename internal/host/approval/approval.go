@@ -2,10 +2,8 @@
 package approval
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -16,6 +14,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/host"
 	"github.com/hookwright-dev/hookwright/internal/settings"
+	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
 // State is whether a host will run a hook that it has loaded.
@@ -129,11 +128,8 @@ func reviewed(states *settings.Node, h *settings.Hook) bool {
 	if h.HasMatcher && h.Event.Matches != "" {
 		definition["matcher"] = h.Matcher
 	}
-	var canonical bytes.Buffer
-	encoder := json.NewEncoder(&canonical)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(definition) // Strings, numbers and booleans always encode.
-	hash := fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(canonical.Bytes())))
+	canonical, _ := text.JSON(definition) // Strings, numbers and booleans always encode.
+	hash := fmt.Sprintf("sha256:%x", sha256.Sum256(canonical))
 	for _, path := range []string{h.File.Path, files.Resolve(h.File.Path)} {
 		state := states.Get(fmt.Sprintf("%s:%s:%d:%d", path, &name, h.Group, h.Index))
 		if enabled := state.Get("enabled"); state.Get("trusted_hash").Str() == hash && (enabled == nil || enabled.True()) {

@@ -2,7 +2,6 @@
 package sample
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/text"
 )
 
 // Scene is what a payload is about. Every field has a harmless default.
@@ -82,11 +82,8 @@ func Env(t *host.Table, s Scene) []string {
 }
 
 func encode(value any) []byte {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(value) // The values are strings, and JSON that has been checked.
-	return bytes.TrimSpace(buf.Bytes())
+	data, _ := text.JSON(value) // The values are strings, and JSON that has been checked.
+	return data
 }
 
 type maker struct {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/shell"
 )
 
 // Runner is the runner's program name.
@@ -32,21 +33,10 @@ func Command(t *host.Table, facts *host.Event, program string) string {
 	}
 	if facts.Name == event.OnSessionStart {
 		if reply := t.Encode(t.Blank(facts.Key()), event.Outcome{Notice: missingNotice}).Stdout; len(reply) > 0 {
-			return call + " || echo " + Quote(strings.TrimSpace(string(reply)))
+			return call + " || echo " + shell.Quote(strings.TrimSpace(string(reply)))
 		}
 	}
 	return call + " || true"
-}
-
-// Quote makes text one word of POSIX shell.
-func Quote(word string) string {
-	plain := func(r rune) bool {
-		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("/._-:@+,", r)
-	}
-	if word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !plain(r) }) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // Call is a command that starts the runner.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookwright-dev/hookwright/event"
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/shell"
 	"github.com/hookwright-dev/hookwright/internal/testenv"
 )
 
@@ -87,7 +88,7 @@ func TestARefusalByExitStatusSurvives(t *testing.T) {
 	env.Vars["HOME"] = filepath.Join(env.Home, "José d'Arc")
 	env.Vars["PATH"] = string(os.PathListSeparator)
 	path := env.Write("~/José d'Arc/go/bin/"+Runner, "#!/bin/sh\necho not yet >&2\nexit 2\n")
-	for _, program := range []string{Portable, Quote(path)} {
+	for _, program := range []string{Portable, shell.Quote(path)} {
 		command := Command(host.Claude(), host.Claude().Event(event.OnTaskCompleted), program)
 		if o := host.Claude().Read(event.OnTaskCompleted, respond(t, env, command)).Outcome; o.Decision != event.Deny || o.Reason != "not yet" {
 			t.Errorf("%s: %+v", command, o)

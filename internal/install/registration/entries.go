@@ -15,6 +15,7 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/dirs"
 	"github.com/hookwright-dev/hookwright/internal/files"
 	"github.com/hookwright-dev/hookwright/internal/host"
+	"github.com/hookwright-dev/hookwright/internal/shell"
 )
 
 const maxSettings = 16 << 20
@@ -165,7 +166,7 @@ func appendOurs(entries []Entry, entry Entry, handler object) []Entry {
 	entry.Command = cmp.Or(handler.text("command"), handler.text("bash"))
 	line := entry.Command
 	if handler["args"] != nil {
-		line = Quote(line)
+		line = shell.Quote(line)
 	}
 	var ours bool
 	if entry.Call, ours = Parse(line); !ours {

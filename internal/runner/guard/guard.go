@@ -23,9 +23,6 @@ const (
 	Deny Level = "deny"
 )
 
-// Stops reports whether the call does not go ahead by itself.
-func (l Level) Stops() bool { return l == Ask || l == Deny }
-
 // Above reports whether l objects more strongly than other.
 func (l Level) Above(other Level) bool {
 	order := []Level{Warn, Ask, Deny}

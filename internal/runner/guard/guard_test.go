@@ -84,3 +84,6 @@ func TestLabelledCommands(t *testing.T) {
 		}
 	}
 }
+
+// Stops reports whether the call does not go ahead by itself.
+func (l Level) Stops() bool { return l == Ask || l == Deny }
