@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	kindAssigned    = "secret"
@@ -312,12 +315,27 @@ func inURL(text string, i int) Match {
 		return Match{}
 	}
 	if value == user || strings.IndexByte("${[<*", value[0]) >= 0 || value[0] == '%' && len(value) < 3 || strings.Contains(value, "${") ||
-		roleOf(value) != ordinary && classChanges(value) < 3 || isPlaceholder(value) {
+		isPatterned(value) || hasStandIn(value) || namesPassword(value) {
 		return Match{}
 	}
 	host := authority[at+1:]
-	certain := len(value) >= 8 && (isPasswordLike(value) || isRandom(value)) && isPublic(host[:dotted.end(host, 0)])
+	chosen := isWords(value) || roleOf(value) != ordinary && classChanges(value) < 3
+	certain := len(value) >= 8 && !chosen && (isPasswordLike(value) || isRandom(value)) && isPublic(host[:dotted.end(host, 0)])
 	return Match{Start: i + len(user) + 1, End: i + at, Kind: kindURLPassword, Certain: certain}
+}
+
+// namesPassword recognises the word that a sample has in a password's place: password, my_secret or DB_PASS.
+func namesPassword(value string) bool {
+	if (upper | underscore).all(value) {
+		return roleOf(strings.ToLower(value)) != ordinary
+	}
+	for _, owner := range [...]string{"my", "db", "the", "user", "access", "api"} {
+		if hasPrefixFold(value, owner) {
+			value = strings.TrimLeft(strings.TrimPrefix(value[len(owner):], "%20"), "_-")
+		}
+	}
+	is := func(name string) bool { return strings.EqualFold(name, value) }
+	return slices.ContainsFunc(passwordNames[:], is) || slices.ContainsFunc(keyNames[:], is)
 }
 
 // isPublic reports whether a host is neither this machine, a container's short name, nor reserved for examples.
