@@ -7,10 +7,6 @@ import (
 	"strings"
 )
 
-func init() {
-	register(suite{"commands", "each command on a usual project, and on one ten times the size", benchCommands})
-}
-
 // project makes a site with 10 hooks, 20 rules, 1,000 other files and 10,000 records, times size.
 func (b *bench) project(cli string, size int) (*site, error) {
 	s, err := b.manyHooks(10 * size)

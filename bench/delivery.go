@@ -10,10 +10,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/deliver/outbox"
 )
 
-func init() {
-	register(suite{"delivery", "SessionEnd while every destination hangs", benchDelivery})
-}
-
 func benchDelivery(b *bench) error {
 	s, err := b.newSite()
 	if err != nil {

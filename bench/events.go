@@ -11,10 +11,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/host/sample"
 )
 
-func init() {
-	register(suite{"events", "the runner on every event of every host, as a ratio to decoding only: usual payload / ten times its text", benchEvents})
-}
-
 func benchEvents(b *bench) error {
 	runner, err := b.program("cmd/hookwright-hook")
 	if err != nil {

@@ -6,10 +6,6 @@ import (
 	"strings"
 )
 
-func init() {
-	register(suite{"guard", "hookwright-hook on very large commands, and on commands that make it look at a repository", benchGuard})
-}
-
 func benchGuard(b *bench) error {
 	s, err := b.newSite()
 	if err != nil {

@@ -16,11 +16,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/store"
 )
 
-func init() {
-	register(suite{"log", "indexing, queries and replay on a million records", benchLog})
-	register(suite{"log-memory", "memory on ten million records, which takes 17 GB of disk and about ten minutes", benchLogMemory})
-}
-
 // history invents an agent's work: 2,500 records a day in sessions of 250, with the outcomes of a third of the calls.
 type history struct {
 	*rand.Rand

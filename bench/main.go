@@ -20,12 +20,23 @@ type suite struct {
 	run         func(*bench) error
 }
 
-var suites []suite
+var suites = []suite{
+	{"runner", "hookwright-hook beside a Go program that only decodes the payload", benchRunner},
+	{"events", "the runner on every event of every host, as a ratio to decoding only: usual payload / ten times its text", benchEvents},
+	{"policy", "the runner with many rules, none of which matches", benchPolicy},
+	{"guard", "hookwright-hook on very large commands, and on commands that make it look at a repository", benchGuard},
+	{"secrets", "the detector beside gitleaks, its speed, and what it costs and stops with every option on", benchSecrets},
+	{"delivery", "SessionEnd while every destination hangs", benchDelivery},
+	{"sdk", "one handler that parses a command and denies it, over each transport", benchSDK},
+	{"vet", "hookwright vet on the -repos folder beside other linters, and on 1,000 and 10,000 hooks", benchVet},
+	{"commands", "each command on a usual project, and on one ten times the size", benchCommands},
+	{"log", "indexing, queries and replay on a million records", benchLog},
+	{"log-memory", "memory on ten million records, which takes 17 GB of disk and about ten minutes", benchLogMemory},
+	{"serve", "ingest, then the pages on a million records; with $HOOKWRIGHT_BENCH_DB, in that empty PostgreSQL database", benchServe},
+}
 
 // onRequest names the suites that are too costly to run unless they are named.
 var onRequest = []string{"log-memory"}
-
-func register(s suite) { suites = append(suites, s) }
 
 func main() {
 	log.SetFlags(0)

@@ -5,10 +5,6 @@ import (
 	"strings"
 )
 
-func init() {
-	register(suite{"policy", "the runner with many rules, none of which matches", benchPolicy})
-}
-
 // ruleShapes take the rule's number.
 var ruleShapes = []struct{ name, shape string }{
 	{"command", "command: tool%d deploy --prod\n    deny: Deploy through the pipeline."},

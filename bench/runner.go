@@ -10,10 +10,6 @@ import (
 	"github.com/hookwright-dev/hookwright/event"
 )
 
-func init() {
-	register(suite{"runner", "hookwright-hook beside a Go program that only decodes the payload", benchRunner})
-}
-
 // ordinaryCommands stand in for a -commands file.
 var ordinaryCommands = []string{
 	"ls -la src", "git status --short", "go test ./... 2>&1 | tail -20", "cd web && npm run build",

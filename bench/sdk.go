@@ -17,10 +17,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/host/sample"
 )
 
-func init() {
-	register(suite{"sdk", "one handler that parses a command and denies it, over each transport", benchSDK})
-}
-
 func benchSDK(b *bench) error {
 	s, err := b.newSite()
 	if err != nil {

@@ -23,16 +23,14 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/secret/secrettest"
 )
 
-func init() {
-	register(suite{"secrets", "the detector beside gitleaks, its speed, and what it costs and stops with every option on", func(b *bench) error {
-		s, err := b.newSite()
-		for _, part := range []func(*bench, *site) error{secretRecall, secretSpeed, secretOptions} {
-			if err == nil {
-				err = part(b, s)
-			}
+func benchSecrets(b *bench) error {
+	s, err := b.newSite()
+	for _, part := range []func(*bench, *site) error{secretRecall, secretSpeed, secretOptions} {
+		if err == nil {
+			err = part(b, s)
 		}
-		return err
-	}})
+	}
+	return err
 }
 
 const allSecretOptions = "secrets: {prompts: block, output: redact, writes: block, sends: block}\n"

@@ -22,10 +22,6 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/journal"
 )
 
-func init() {
-	register(suite{"serve", "ingest, then the pages on a million records; with $HOOKWRIGHT_BENCH_DB, in that empty PostgreSQL database", benchServe})
-}
-
 // server is a running `hookwright serve`.
 type server struct {
 	process     *exec.Cmd

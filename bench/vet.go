@@ -9,10 +9,6 @@ import (
 	"strings"
 )
 
-func init() {
-	register(suite{"vet", "hookwright vet on the -repos folder beside other linters, and on 1,000 and 10,000 hooks", benchVet})
-}
-
 func benchVet(b *bench) error {
 	ours, err := b.program("cmd/hookwright")
 	if err != nil {

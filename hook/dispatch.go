@@ -202,8 +202,11 @@ const unwind = 50 * time.Millisecond
 func call(ctx context.Context, h *Handler, e event.Event) (event.Outcome, error) {
 	if h.Timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, h.Timeout)
+		ctx, cancel = until(ctx, time.Now().Add(h.Timeout))
 		defer cancel()
+	}
+	if h.Inline {
+		return callInline(ctx, h, e)
 	}
 	var outcome event.Outcome
 	err := errors.New("it ended its goroutine without an answer")
@@ -225,6 +228,15 @@ func call(ctx context.Context, h *Handler, e event.Event) (event.Outcome, error)
 		}
 	}
 	return event.Outcome{}, ended(ctx)
+}
+
+func callInline(ctx context.Context, h *Handler, e event.Event) (outcome event.Outcome, err error) {
+	defer recoverInto(&err)
+	outcome, err = h.Handle(ctx, e)
+	if late := ended(ctx); late != nil {
+		return event.Outcome{}, late
+	}
+	return outcome, err
 }
 
 // ended returns why ctx has ended, or nil.

@@ -31,6 +31,8 @@ type Handler struct {
 	OnError Failure
 	// Attempts is how often in one turn a Stop or SubagentStop handler may send the agent back. Zero means once.
 	Attempts int
+	// Inline promises that Handle returns soon after its context ends. It then needs no goroutine to watch it.
+	Inline bool
 	// Handle must treat the event as read-only, since handlers run concurrently.
 	Handle func(context.Context, event.Event) (event.Outcome, error)
 }

@@ -94,7 +94,7 @@ func (p Program) decide(ctx context.Context, x *Exchange) (err error) {
 	if p.Timeout != nil {
 		timeout = p.Timeout(x.Event)
 	}
-	ctx, cancel := context.WithDeadline(ctx, x.Start.Add(timeout-min(timeout/5, 2*time.Second)))
+	ctx, cancel := until(ctx, x.Start.Add(timeout-min(timeout/5, 2*time.Second)))
 	defer cancel()
 	answered := mendStop(ctx, x.Event)
 	x.Result = Dispatch(ctx, x.Event, p.Handlers(x.Event)...)

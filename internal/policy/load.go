@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -98,7 +99,7 @@ func Load(o Options) *Policy {
 // read returns a file, its last good copy, or nil if there is neither.
 func (p *Policy) read(origin Origin, o Options) *File {
 	source, err := files.Read(origin.Path, MaxSize)
-	if origin.Path != o.Proposed && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)) {
+	if origin.Path != o.Proposed && (os.IsNotExist(err) || errors.Is(err, syscall.ENOTDIR)) {
 		return nil
 	}
 	var last index

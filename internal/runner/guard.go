@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/hookwright-dev/hookwright/event"
@@ -15,7 +16,10 @@ import (
 	"github.com/hookwright-dev/hookwright/internal/runner/scene"
 )
 
-const guardTimeout = 10 * time.Second
+const (
+	guardTimeout = 10 * time.Second
+	shortInput   = 8 << 10
+)
 
 func guardHandlers(s *scene.Scene, e event.Event) []hook.Handler {
 	name := e.Base().Name
@@ -24,7 +28,8 @@ func guardHandlers(s *scene.Scene, e event.Event) []hook.Handler {
 	}
 	return []hook.Handler{{
 		Name: "guard", Event: name, Timeout: guardTimeout, OnError: hook.FailClosed,
-		Match: hook.Kinds(event.ShellTool, event.ReadTool, event.WriteTool, event.EditTool, event.SearchTool),
+		Inline: bounded(e),
+		Match:  hook.Kinds(event.ShellTool, event.ReadTool, event.WriteTool, event.EditTool, event.SearchTool),
 		Handle: func(ctx context.Context, e event.Event) (event.Outcome, error) {
 			call := event.CallOf(e)
 			verdict := guard.Judge(ctx, call, s.Shell(call), guardOptions(s))
@@ -39,6 +44,13 @@ func guardHandlers(s *scene.Scene, e event.Event) []hook.Handler {
 			return event.Outcome{}, nil
 		},
 	}}
+}
+
+// bounded reports whether judging the event is sure to be quick. What the guard runs ends with its
+// context, but analysing a long text and expanding a wildcard on the disk do not.
+func bounded(e event.Event) bool {
+	call := event.CallOf(e)
+	return len(call.ToolInput) <= shortInput && call.Kind != event.SearchTool && !strings.ContainsAny(call.Command, "*?[")
 }
 
 func guardOptions(s *scene.Scene) guard.Options {

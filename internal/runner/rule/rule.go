@@ -33,6 +33,9 @@ type set struct {
 
 // Handlers returns a handler for each rule that is about the event.
 func Handlers(s *scene.Scene, e event.Event) []hook.Handler {
+	if len(s.Policy.Rules) == 0 {
+		return nil
+	}
 	rules, base := &set{Scene: s}, e.Base()
 	handlers := make([]hook.Handler, 0, len(s.Policy.Rules))
 	for i := range s.Policy.Rules {
