@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -58,7 +59,7 @@ func (b *bench) newSite() (*site, error) {
 		return nil, err
 	}
 	s := &site{home: home, project: filepath.Join(home, "project")}
-	s.env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}
+	s.env = []string{"HOME=" + home, "PATH=" + strings.Join([]string{cmp.Or(b.bin, filepath.Join(b.scratch, "bin")), os.Getenv("PATH")}, string(os.PathListSeparator))}
 	if err := os.Mkdir(s.project, 0o755); err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ func (b *bench) project(cli string, size int) (*site, error) {
 		}
 	}
 	policy := policyOf(20*size, "command: tool%[1]d deploy\n    deny: Use the pipeline.\n    examples: {stop: [sudo tool%[1]d deploy], pass: [tool%[1]d status]}")
-	if err := s.write(".hookwright.yaml", policy); err != nil {
+	if err := s.write(".hookwright.yaml", "notify: [desktop]\n"+policy); err != nil {
 		return nil, err
 	}
 	if _, err := s.writeJournal(10_000 * size); err != nil {

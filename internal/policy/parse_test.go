@@ -139,7 +139,7 @@ func TestASlowFileIsGivenUpOn(t *testing.T) {
 
 func TestAQuestionMarkNeedsNoQuotes(t *testing.T) {
 	r := mustParse(t, "rules: [{name: a, fields: {cwd: (?i)b}, ask: Are you sure?}]").Rules[0]
-	if r.Ask != "Are you sure?" || r.Fields["cwd"].Source != "(?i)b" {
+	if r.Ask != "Are you sure?" || r.Fields[0].Pattern.Source != "(?i)b" {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -43,6 +43,30 @@ func (p *Pattern) decode(c checker) {
 
 func (*Pattern) schema() *schema { return &schema{Type: []string{"string", "number", "boolean"}} }
 
+// Fields is written as a mapping. It is held as a list, since a map for each rule would slow every call.
+type Fields []Field
+
+// Field is a pattern for the payload's value at a dotted path.
+type Field struct {
+	Name    string
+	Pattern Pattern
+}
+
+func (f *Fields) decode(c checker) {
+	for key, value := range entries(c) {
+		field := Field{Name: key.node.Value}
+		if isNull(value.node) {
+			key.fail("%s has no value", field.Name)
+		}
+		field.Pattern.decode(value)
+		*f = append(*f, field)
+	}
+}
+
+func (*Fields) schema() *schema {
+	return &schema{Type: []string{"object"}, Additional: new(Pattern).schema()}
+}
+
 func needles(re *syntax.Regexp) (all []string) {
 	switch re.Op {
 	case syntax.OpLiteral:

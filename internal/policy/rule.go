@@ -15,13 +15,13 @@ type Rule struct {
 	Name  string `yaml:"name" doc:"Names the rule in stops and in the journal."`
 	Value string `yaml:"value" doc:"What the rule does for the people who use the project."`
 
-	Event   event.Name         `yaml:"event" doc:"Claude Code's name for the event, on every host. The default is PreToolUse, or UserPromptSubmit with a prompt."`
-	Hosts   []event.Host       `yaml:"hosts" doc:"The hosts that the rule applies on. The default is all."`
-	Tools   []string           `yaml:"tools" doc:"shell, read, write, edit, search, fetch, agent, mcp, mcp:SERVER/TOOL, a host's own name for a tool, or *."`
-	Command []string           `yaml:"command" doc:"A program with subcommands and flags. It is also found behind cd, sudo, other flags and sh -c."`
-	Paths   []string           `yaml:"paths" doc:"Globs, from the project's root. One that starts with ! makes an exception. They also match patches and shell writes."`
-	Prompt  Pattern            `yaml:"prompt" doc:"A regular expression to find in the prompt."`
-	Fields  map[string]Pattern `yaml:"fields" doc:"Regular expressions to find in the payload's fields, such as tool_input.url."`
+	Event   event.Name   `yaml:"event" doc:"Claude Code's name for the event, on every host. The default is PreToolUse, or UserPromptSubmit with a prompt."`
+	Hosts   []event.Host `yaml:"hosts" doc:"The hosts that the rule applies on. The default is all."`
+	Tools   []string     `yaml:"tools" doc:"shell, read, write, edit, search, fetch, agent, mcp, mcp:SERVER/TOOL, a host's own name for a tool, or *."`
+	Command []string     `yaml:"command" doc:"A program with subcommands and flags. It is also found behind cd, sudo, other flags and sh -c."`
+	Paths   []string     `yaml:"paths" doc:"Globs, from the project's root. One that starts with ! makes an exception. They also match patches and shell writes."`
+	Prompt  Pattern      `yaml:"prompt" doc:"A regular expression to find in the prompt."`
+	Fields  Fields       `yaml:"fields" doc:"Regular expressions to find in the payload's fields, such as tool_input.url."`
 
 	Deny    string  `yaml:"deny" doc:"Refuses, and gives the model this reason."`
 	Ask     string  `yaml:"ask" doc:"Asks the person, with this reason. A host that cannot ask denies."`

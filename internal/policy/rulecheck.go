@@ -81,7 +81,8 @@ func (r *Rule) checkScope(c checker) {
 	for i, tool := range r.Tools {
 		r.Tools[i] = checkTool(c.at("tools").item(i), tool, len(r.Hosts) > 0)
 	}
-	for name := range r.Fields {
+	for _, field := range r.Fields {
+		name := field.Name
 		r.checkField(c.at("fields").key(name), name, fields)
 	}
 	for i, command := range r.Command {

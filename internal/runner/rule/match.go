@@ -41,7 +41,8 @@ func (s *set) matches(r *policy.Rule, e event.Event) bool {
 	if r.Prompt.Source != "" && !s.finds(r, r.Prompt, s.about(e).field("prompt").String()) {
 		return false
 	}
-	for name, pattern := range r.Fields {
+	for _, field := range r.Fields {
+		name, pattern := field.Name, field.Pattern
 		if value := s.about(e).field(name); !value.Exists() || !s.finds(r, pattern, value.String()) {
 			return false
 		}
