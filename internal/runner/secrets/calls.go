@@ -19,12 +19,23 @@ import (
 const (
 	sentRule, writtenRule, markRule = "secret-sent", "secret-written", "redaction-written"
 	// maxFile is the largest file that is searched.
-	maxFile = 8 << 20
+	maxFile      = 8 << 20
+	shortCommand = 8 << 10
 	// clients reach the network, besides those that the shell analysis knows to send their input.
 	clients = "gh glab https xh httpie grpcurl websocat telnet ftp sftp lftp dig nslookup Invoke-WebRequest Invoke-RestMethod iwr irm"
 	// clipboards keep what they are given on this computer.
 	clipboards = "pbcopy xclip xsel wl-copy clip"
 )
+
+// staysPut reports whether a shell call sends and writes nothing, as most do. A long one is left to the
+// handler, which has a deadline.
+func staysPut(s *scene.Scene, call *event.ToolCall) bool {
+	if call.Kind != event.ShellTool || len(call.Command) > shortCommand {
+		return false
+	}
+	sends := func(inv *shell.Invocation) bool { return reachesOut(inv) || uploads(inv) != nil }
+	return !slices.ContainsFunc(s.Shell(call).Invocations, sends) && writes(s, call) == nil
+}
 
 // judge stops a call only for a certain secret.
 func judge(ctx context.Context, s *scene.Scene, call *event.ToolCall) (event.Outcome, error) {

@@ -25,6 +25,7 @@ func Handlers(s *scene.Scene, e event.Event) []hook.Handler {
 	case *event.PreToolUse, *event.PreSkillShellCommand:
 		if settings.Sends != "" || settings.Writes != "" || settings.Output != "" {
 			h.OnError = hook.FailClosed
+			h.Match = func(e event.Event) bool { return !staysPut(s, event.CallOf(e)) }
 			h.Handle = func(ctx context.Context, e event.Event) (event.Outcome, error) { return judge(ctx, s, event.CallOf(e)) }
 			return []hook.Handler{h}
 		}
